@@ -1,0 +1,113 @@
+//! Builds the tree from JSON tokens, so that the limits hold while the file is read.
+
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{Scanner, ScannerOptions};
+
+use super::{Entry, Kind, Node, Source, Span};
+use crate::error::{Error, Result};
+use crate::limits::Size;
+
+const STRICT: ScannerOptions = ScannerOptions {
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
+
+pub fn parse(source: &Source, shadowed: &mut Vec<Entry>) -> Result<Node> {
+    let mut reader = Reader { scanner: Scanner::new(&source.text, &STRICT), source, shadowed, nodes: 0 };
+    let first = reader.next()?;
+    let root = reader.value(first, 0)?;
+    match reader.next()? {
+        None => Ok(root),
+        Some(_) => Err(reader.error("more follows the end of the JSON value; keep one value a file")),
+    }
+}
+
+struct Reader<'a> {
+    scanner: Scanner<'a>,
+    source: &'a Source,
+    shadowed: &'a mut Vec<Entry>,
+    nodes: u32,
+}
+
+impl<'a> Reader<'a> {
+    fn next(&mut self) -> Result<Option<Token<'a>>> {
+        match self.scanner.scan() {
+            Ok(Some(Token::CommentLine(_) | Token::CommentBlock(_))) => {
+                Err(self.error("JSON has no comments; remove it"))
+            }
+            Ok(token) => Ok(token),
+            Err(error) => {
+                Err(self.source.error(error.range().start as u32, format!("not valid JSON: {}", error.kind())))
+            }
+        }
+    }
+
+    fn error(&self, message: &str) -> Error {
+        self.source.error(self.scanner.token_start() as u32, message)
+    }
+
+    fn span_from(&self, start: usize) -> Span {
+        Span::of(start..self.scanner.token_end())
+    }
+
+    fn value(&mut self, token: Option<Token<'a>>, depth: u32) -> Result<Node> {
+        self.nodes += 1;
+        Size { nodes: self.nodes, bytes: 0, depth }.check().map_err(|limit| self.error(limit))?;
+        let start = self.scanner.token_start();
+        let kind = match token {
+            Some(Token::String(text)) => Kind::Quoted(text.into()),
+            Some(Token::Number(text)) => Kind::Bare(text.into()),
+            Some(Token::Boolean(value)) => Kind::Bare(if value { "true" } else { "false" }.into()),
+            Some(Token::Null) => Kind::Null,
+            Some(Token::OpenBracket) => {
+                Kind::List(self.sequence(&Token::CloseBracket, |reader, token| reader.value(token, depth + 1))?.into())
+            }
+            Some(Token::OpenBrace) => {
+                let entries = self.sequence(&Token::CloseBrace, |reader, token| reader.entry(token, depth + 1))?;
+                return Ok(Node::map_noting(entries, self.span_from(start), self.shadowed));
+            }
+            Some(_) => {
+                return Err(self.error("not valid JSON: expected a value; look for a stray comma or missing quotes"));
+            }
+            None => return Err(self.error("not valid JSON: the file ends too early")),
+        };
+        Ok(Node::new(kind, self.span_from(start)))
+    }
+
+    fn entry(&mut self, token: Option<Token<'a>>, depth: u32) -> Result<Entry> {
+        let Some(Token::String(key)) = token else {
+            return Err(self.error("not valid JSON: expected a key in double quotes; look for a stray comma"));
+        };
+        let key_span = self.span_from(self.scanner.token_start());
+        if self.next()? != Some(Token::Colon) {
+            return Err(self.error("not valid JSON: expected a colon after the key"));
+        }
+        let first = self.next()?;
+        Ok(Entry { key: key.into(), key_span, value: self.value(first, depth)? })
+    }
+
+    fn sequence<T>(
+        &mut self,
+        close: &Token<'a>,
+        item: impl Fn(&mut Self, Option<Token<'a>>) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let mut items = Vec::new();
+        let mut token = self.next()?;
+        if token.as_ref() == Some(close) {
+            return Ok(items);
+        }
+        loop {
+            items.push(item(self, token)?);
+            match self.next()? {
+                Some(Token::Comma) => token = self.next()?,
+                Some(end) if end == *close => return Ok(items),
+                Some(_) => return Err(self.error("not valid JSON: expected a comma or a closing bracket before this")),
+                None => return Err(self.error("not valid JSON: the file ends too early")),
+            }
+        }
+    }
+}

@@ -1,0 +1,258 @@
+//! The last pass: runs the rules, folds findings under their causes, and applies the configuration.
+
+use foldhash::{HashMap, HashSet};
+
+use super::fingerprint::fingerprint;
+use super::*;
+use crate::analysis::{Analysis, Triggers};
+use crate::change::{self, Cause, Edit};
+use crate::error::{Result, bail};
+use crate::rules::{self, Draft};
+use crate::template::{NESTED_STACK, Place, Secrecy};
+use crate::text::{count, listed};
+
+const VERSION: u32 = 1;
+
+impl Report {
+    pub(crate) fn new(mut stacks: Vec<StackReport>, errors: Vec<String>) -> Self {
+        stacks.sort_by_key(|stack| std::cmp::Reverse(stack.verdict));
+        let floor = if errors.is_empty() { Verdict::Pass } else { Verdict::Review };
+        Self {
+            version: VERSION,
+            verdict: stacks.iter().map(|stack| stack.verdict).fold(floor, Verdict::max),
+            stacks,
+            errors,
+        }
+    }
+
+    /// Reads a report that `--format json` wrote. Messages call it `name`.
+    pub fn from_json(name: &str, text: &str) -> Result<Self> {
+        #[derive(serde::Deserialize)]
+        struct Head {
+            version: u32,
+        }
+        let wrong =
+            |error| crate::Error::new(format!("{name} is not a report; write one with --format json ({error})"));
+        match serde_json::from_str::<Head>(text).map_err(wrong)?.version {
+            VERSION => serde_json::from_str(text).map_err(wrong),
+            version => bail!(
+                "{name} is a report of version {version}, and this release reads version {VERSION}; upgrade cfnrisk"
+            ),
+        }
+    }
+
+    /// The report as `--format json` prints it.
+    pub fn to_json(&self) -> String {
+        super::wording::json(self)
+    }
+}
+
+impl Place {
+    pub(crate) fn location(&self) -> Option<Location> {
+        self.source.as_ref().map(|source| Location { file: source.name.clone(), line: source.line(self.at) })
+    }
+}
+
+impl Analysis<'_> {
+    pub fn report(&self) -> StackReport {
+        let (drafts, rule_unknowns) = rules::run(self);
+        let mut findings: Vec<_> = drafts.iter().map(|draft| self.finding(draft)).collect();
+        let mut remarks = [self.update.remarks.clone(), self.settings.apply(&mut findings)].concat();
+        let worst = findings.iter().map(Finding::weight).max().unwrap_or(Severity::Note);
+        let flagged: HashSet<_> = drafts
+            .iter()
+            .filter(|draft| draft.severity > Severity::Note)
+            .map(|draft| draft.resource.as_str())
+            .collect();
+        let cited: HashSet<_> = drafts.iter().filter_map(|draft| draft.edit).map(std::ptr::from_ref).collect();
+        let mut changes: Vec<_> = self
+            .changes()
+            .map(|change| self.change(change, flagged.contains(self.old_id(change.id())), &cited))
+            .collect();
+        changes.sort_by(|a, b| (a.routine, b.impact, &a.id).cmp(&(b.routine, a.impact, &b.id)));
+        let mut unknowns = [
+            &self.update.unknowns[..],
+            &self.unknowns,
+            &self.surroundings.unknowns,
+            &rule_unknowns,
+            &self.out_of_sight(),
+        ]
+        .concat();
+        for lines in [&mut unknowns, &mut remarks] {
+            let mut seen = HashSet::default();
+            lines.retain(|line| seen.insert(line.clone()));
+        }
+        let is_audit = self.update.source == Source::Audit;
+        StackReport {
+            name: self.update.name.clone(),
+            source: self.update.source,
+            verdict: worst.verdict(),
+            summary: self.summary(&drafts, &findings, worst),
+            changes,
+            renames: self.renames.clone(),
+            findings: by_root_cause(findings),
+            unknowns,
+            remarks,
+            exposures: if is_audit { self.exposures() } else { Vec::new() },
+        }
+    }
+
+    fn finding(&self, draft: &Draft<'_>) -> Finding {
+        let trail = draft.change.map(|change| self.trail(change, draft.edit)).unwrap_or_default();
+        let place = draft.place.clone().or_else(|| {
+            let (change, edit) = trail.first()?;
+            let place = &self.successor(self.old_id(change.id())).unwrap_or(change.resource()).place;
+            Some(edit.map_or(place.clone(), |edit| place.of(&edit.after)))
+        });
+        let proviso = draft.change.and_then(|change| change.proviso.as_ref());
+        let mut finding = Finding {
+            rule: draft.rule.id.into(),
+            severity: draft.severity,
+            resource: draft.resource.clone(),
+            resource_type: draft.subject.map(|resource| resource.kind.to_string()),
+            message: proviso
+                .map_or_else(|| draft.message.clone(), |proviso| format!("{} This applies {proviso}.", draft.message)),
+            aws_error: draft.error.clone(),
+            why: self.why(&trail),
+            policy: draft.change.filter(|_| draft.shows_policy).and_then(|change| self.policy_in_words(change)),
+            hits: draft.change.filter(|change| change.outgoing().is_some()).and_then(|change| self.hits(change)),
+            fix: draft.fix.join("\n"),
+            location: place.and_then(|place| place.location()),
+            root: if trail.is_empty() { draft.resource.clone() } else { self.root_of(&trail) },
+            fingerprint: fingerprint(self, draft, &trail),
+            acknowledged: None,
+        };
+        if let Some(saved) = self.surroundings.fingerprints.get(&finding.key()) {
+            finding.fingerprint.clone_from(saved);
+        }
+        finding
+    }
+
+    fn hits(&self, change: &change::Change) -> Option<String> {
+        const SHOWN: usize = 8;
+        let dependents = self.dependents(change.id(), SHOWN + 1);
+        let more = (dependents.len() > SHOWN).then(|| "and more".to_owned());
+        let words: Vec<_> = dependents.iter().take(SHOWN).map(Dependent::in_words).chain(more).collect();
+        (!words.is_empty()).then(|| words.join("; "))
+    }
+
+    fn change(&self, change: &change::Change, is_flagged: bool, cited: &HashSet<*const Edit>) -> Change {
+        let trail = self.trail(change, None);
+        let through = trail.get(1).map(|(upstream, _)| upstream.id().to_string());
+        let property = |edit: &Edit| {
+            let is_shown = self.settings.show_values
+                || edit.effect.impact > Impact::Update
+                || cited.contains(&std::ptr::from_ref(edit));
+            let (allowed, most) =
+                if self.settings.show_values { (Secrecy::Private, 20_000) } else { (Secrecy::Open, 200) };
+            let show = |value: &crate::template::Value| is_shown.then(|| value.show(allowed, most));
+            Property {
+                path: edit.path.to_string(),
+                impact: edit.effect.impact,
+                before: show(&edit.before),
+                after: show(&edit.after),
+                caused_by: edit.causes.iter().map(Cause::name).collect(),
+            }
+        };
+        let is_quiet = change.impact <= Impact::Update
+            || change.is_routine()
+            || change.deciding_edits().all(|edit| edit.effect.has(|row| row.mild))
+                && change.impact == Impact::Interruption;
+        Change {
+            id: change.id().to_string(),
+            resource_type: change.resource().kind.to_string(),
+            impact: change.impact,
+            routine: is_quiet && !is_flagged,
+            properties: change.edits.iter().map(property).collect(),
+            old_resource: self.fate(change),
+            dependents: change
+                .outgoing()
+                .map(|old| self.dependents(&old.id, if through.is_some() { 25 } else { usize::MAX }))
+                .unwrap_or_default(),
+            root: self.root_of(&trail),
+            through,
+            condition: change.proviso.clone(),
+            remarks: change.remarks.clone(),
+        }
+    }
+
+    fn summary(&self, drafts: &[Draft<'_>], findings: &[Finding], worst: Severity) -> String {
+        let mut leading = drafts
+            .iter()
+            .zip(findings)
+            .filter(|(_, finding)| finding.weight() == worst && worst > Severity::Note)
+            .map(|(draft, _)| draft);
+        let Some(first) = leading.next() else {
+            let acknowledged = findings.iter().filter(|finding| finding.acknowledged.is_some()).count();
+            return match (self.update.changes.len(), self.update.source) {
+                _ if acknowledged > 0 => format!("{} acknowledged", count(acknowledged, "finding")),
+                (_, Source::Audit) => "no data is one edit away from deletion".into(),
+                (0, _) => "no changes".into(),
+                (changes, _) => format!("{}, none found harmful", count(changes, "change")),
+            };
+        };
+        let (alike, others): (Vec<_>, Vec<_>) = leading.partition(|draft| draft.outcome == first.outcome);
+        let noun = if alike.iter().all(|draft| draft.noun == first.noun) { first.noun } else { "resource" };
+        let outcome =
+            if alike.is_empty() { first.outcome.to_owned() } else { first.outcome.replace(" its ", " their ") };
+        let more = if others.is_empty() {
+            String::new()
+        } else {
+            format!(", and {}", count(others.len(), &format!("more {}", worst.noun())))
+        };
+        format!("{} {outcome}{more}", count(alike.len() + 1, noun))
+    }
+
+    /// What can change, or be hit, with no sign of it in the templates.
+    fn out_of_sight(&self) -> Vec<String> {
+        let (update, mut unknowns) = (self.update, Vec::new());
+        let unchanged = || update.new.resources.values().filter(|resource| !update.changes.contains_key(&resource.id));
+        let closed: Vec<_> = unchanged()
+            .filter(|resource| resource.kind == NESTED_STACK && !resource.opened)
+            .map(|resource| &resource.id)
+            .collect();
+        if !closed.is_empty() {
+            unknowns.push(format!("the templates of the nested stacks {} are not at hand", listed(closed, 5)));
+        }
+        if update.source == Source::ChangeSet {
+            return unknowns;
+        }
+        let has_macro = |resource: &&crate::template::Resource| {
+            resource.kind.ends_with("::MODULE") || resource.properties.calls_macro()
+        };
+        if let expanded @ [_, ..] = &unchanged().filter(has_macro).map(|resource| &resource.id).collect::<Vec<_>>()[..]
+        {
+            unknowns.push(format!(
+                "{} use a module, a macro or a remote include, whose content was not seen",
+                listed(expanded, 5)
+            ));
+        }
+        let from_ssm: Vec<_> =
+            update.new.parameters.iter().filter(|parameter| parameter.from_ssm && !update.changes.is_empty()).collect();
+        for resource in
+            update.new.resources.values().filter(|resource| !from_ssm.is_empty() && !resource.behavior.is_routine())
+        {
+            let triggers = Triggers::of(resource).parameters;
+            unknowns.extend(from_ssm.iter().filter(|parameter| triggers.contains(parameter.name.as_str())).map(
+                |parameter| {
+                    format!(
+                        "parameter {} is read from SSM on every update, and a new value there replaces {}",
+                        parameter.name, resource.id
+                    )
+                },
+            ));
+        }
+        unknowns
+    }
+}
+
+/// Worst first, with the findings of one root cause together. Within a severity the rules keep their order.
+fn by_root_cause(mut findings: Vec<Finding>) -> Vec<Finding> {
+    findings.sort_by_key(|finding| std::cmp::Reverse(finding.weight()));
+    let mut rank = HashMap::default();
+    for (position, finding) in findings.iter().enumerate() {
+        rank.entry(finding.root.clone()).or_insert(position);
+    }
+    findings.sort_by_cached_key(|finding| rank[&finding.root]);
+    findings
+}

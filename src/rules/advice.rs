@@ -1,0 +1,80 @@
+//! Sentences that several rules share.
+
+use super::prelude::*;
+use crate::change::Cause;
+
+/// "is replaced", "is renamed to X", "may be replaced".
+pub fn event(analysis: &Analysis<'_>, change: &Change) -> String {
+    match (analysis.rename_of(change.id()), change.impact) {
+        (Some(rename), _) => format!("is renamed to {}", rename.to),
+        (_, Impact::Remove) if analysis.update.deletes_stack => "goes with the stack".into(),
+        (_, Impact::Remove) => "is removed".into(),
+        (_, Impact::MayReplace) => "may be replaced".into(),
+        _ => "is replaced".into(),
+    }
+}
+
+/// What joins the event to its consequence.
+pub fn so(change: &Change) -> &'static str {
+    if change.impact == Impact::MayReplace { "; if it is," } else { ", so" }
+}
+
+/// The route that avoids the change: undoing what started it.
+pub fn avoid<'a>(analysis: &Analysis<'a>, change: &'a Change) -> Vec<String> {
+    let change = analysis.update.changes.get(analysis.old_id(change.id())).unwrap_or(change);
+    let trail = analysis.trail(change, None);
+    // A resource's own new ID is reason enough, whatever is renamed with it.
+    let start = trail.iter().find(|(step, _)| analysis.rename_of(step.id()).is_some()).or(trail.last());
+    let Some(&(root, edit)) = start else { return Vec::new() };
+    let (id, resource) = (root.id(), root.resource());
+    let input = edit.map_or(&root.causes, |edit| &edit.causes).iter().find_map(|cause| match cause {
+        Cause::Input { name, before, .. } => Some(format!("Keep {name} {}.", as_it_was(before))),
+        _ => None,
+    });
+    let keep = match (analysis.rename_of(id), input, edit) {
+        (Some(rename), ..) if rename.to_stack.is_some() || rename.to.contains('/') != id.contains('/') => {
+            format!("Leave {id} where it is, or move it with a stack refactor, which keeps the resource.")
+        }
+        (Some(_), ..) if resource.construct_path().is_some() => {
+            format!("Pin the deployed ID on the construct: `overrideLogicalId(\"{}\")`.", resource.local_id())
+        }
+        (Some(_), ..) => format!("Keep the logical ID {}; `cfnrisk fix` puts it back.", resource.local_id()),
+        (_, Some(step), _) => step,
+        (.., Some(edit)) => format!("Keep {id}.{} {}.", edit.path, as_it_was(&edit.before)),
+        _ if root.impact != Impact::Remove || analysis.update.deletes_stack => return Vec::new(),
+        _ => format!("Keep {id} in the template."),
+    };
+    let in_place =
+        edit.and_then(|edit| edit.effect.row).map(|(row, path)| filled(&row.fix, root, path)).unwrap_or_default();
+    if in_place.is_empty() { vec![keep] } else { in_place }
+}
+
+fn as_it_was(before: &Value) -> String {
+    match before.known() {
+        Some(_) => format!("at {}", before.quoted()),
+        None => "as it is deployed".into(),
+    }
+}
+
+/// The policy value that keeps this type's data at the least cost.
+pub fn keeping_policy(resource: &Resource) -> &'static str {
+    if resource.supports_snapshots() { "Snapshot" } else { "Retain" }
+}
+
+/// Fills the placeholders of an overlay row's text.
+pub fn fill(text: &str, change: &Change, path: &str) -> String {
+    let value = |side: &Option<Resource>| match side {
+        Some(resource) if resource.is_seen() => resource.get(path).to_string(),
+        _ => "a value that the reply does not show".to_owned(),
+    };
+    let text = text.replace("{path}", &path.replace('/', ".")).replace("{id}", change.id());
+    if text.contains('{') {
+        text.replace("{before}", &value(&change.old)).replace("{after}", &value(&change.new))
+    } else {
+        text
+    }
+}
+
+pub fn filled(steps: &[String], change: &Change, path: &str) -> Vec<String> {
+    steps.iter().map(|step| fill(step, change, path)).collect()
+}
