@@ -26,11 +26,11 @@ impl Side<'_> {
     }
 
     pub fn evaluate(&self, environment: &Environment) -> Result<Stack> {
-        self.evaluate_with(&self.parameters, environment, &[])
+        self.template.evaluate(self.context(environment))
     }
 
-    fn evaluate_with(&self, parameters: &Parameters, environment: &Environment, closed: &[Id]) -> Result<Stack> {
-        self.template.evaluate(Context { environment, parameters, files: self.files, nested: &self.nested, closed })
+    fn context<'c>(&'c self, environment: &'c Environment) -> Context<'c> {
+        Context { environment, parameters: &self.parameters, files: self.files, nested: &self.nested, closed: &[], only_data: false }
     }
 
     /// The parameters that were given no value, with whether each has a default.
@@ -88,24 +88,7 @@ impl<'a> Comparison<'a> {
             return Ok(self.update(evaluate(&self.old)?.unwrap_or_default(), evaluate(&self.new)?.unwrap_or_default()));
         };
         let (old_values, new_values, assumed) = paired_parameters(old, new);
-        let predict = |old_values: &Parameters, new_values: &Parameters| -> Result<Update> {
-            let evaluate = |closed: &[Id]| -> Result<_> {
-                Ok((
-                    old.evaluate_with(old_values, &self.environment, closed)?,
-                    new.evaluate_with(new_values, &self.environment, closed)?,
-                ))
-            };
-            let (before, after) = evaluate(&[])?;
-            // A nested stack that is open on one side only would seem to lose, or gain, all that is in it.
-            let is_half_open = |resource: &&Resource| {
-                after.resources.get(&resource.id).is_some_and(|other| other.opened != resource.opened)
-            };
-            let nested = before.resources.values().filter(|resource| resource.kind == NESTED_STACK);
-            let closed: Vec<Id> = nested.filter(is_half_open).map(|resource| resource.id.clone()).collect();
-            let (before, after) = if closed.is_empty() { (before, after) } else { evaluate(&closed)? };
-            Ok(self.update(before, after))
-        };
-        let mut update = predict(&old_values, &new_values)?;
+        let mut update = self.between([(old, &old_values), (new, &new_values)], false)?;
         if !assumed.is_empty() {
             update
                 .unknowns
@@ -128,7 +111,7 @@ impl<'a> Comparison<'a> {
         if !guessed.is_empty() && !old.parameters.complete && !new.parameters.complete {
             let values = guessed.iter().map(|(name, _)| (name.to_string(), Given::Hidden)).collect();
             let hidden = Parameters { values, complete: false };
-            let other = predict(&old_values.merged(&hidden), &new_values.merged(&hidden))?;
+            let other = self.between([(old, &old_values.merged(&hidden)), (new, &new_values.merged(&hidden))], true)?;
             if !update.changes.is_empty() || !other.changes.is_empty() {
                 let names = listed(guessed.iter().map(|(name, _)| name), 3);
                 update.unknowns.push(format!(
@@ -136,11 +119,28 @@ impl<'a> Comparison<'a> {
                 ));
             }
             let loses_more = |(id, change): (&Id, &super::Change)| {
+ // Each side has only what its own data refers to, so what one side lacks may still be there.
+ let is_real = change.new.is_some() || !update.new.resources.contains_key(id);
+ is_real &&
                 change.outgoing().is_some() && !update.impact_of(id).is_some_and(|impact| impact.loses_old())
             };
             update.with_other_parameters = other.changes.iter().any(loses_more).then(|| Box::new(other));
         }
         Ok(update)
+    }
+
+    fn between(&self, sides: [(&Side<'_>, &Parameters); 2], only_data: bool) -> Result<Update> {
+        let evaluate = |closed: &[Id]| -> Result<_> {
+            let [old, new] = sides.map(|(side, parameters)| side.template.evaluate(Context { parameters, closed, only_data, ..side.context(&self.environment) }));
+            Ok((old?, new?))
+        };
+        let (old, new) = evaluate(&[])?;
+        // A nested stack that is open on one side only would seem to lose, or gain, all that is in it.
+        let is_half_open = |resource: &&Resource| new.resources.get(&resource.id).is_some_and(|other| other.opened != resource.opened);
+        let nested = old.resources.values().filter(|resource| resource.kind == NESTED_STACK);
+        let closed: Vec<Id> = nested.filter(is_half_open).map(|resource| resource.id.clone()).collect();
+        let (old, new) = if closed.is_empty() { (old, new) } else { evaluate(&closed)? };
+        Ok(self.update(old, new))
     }
 
     fn update(&self, old: Stack, new: Stack) -> Update {

@@ -103,13 +103,16 @@ fn have_one_shape(olds: &[Value], news: &[Value]) -> bool {
     olds.iter().map(Value::is_hole).eq(news.iter().map(Value::is_hole))
 }
 
-/// Whether two texts differ whatever their holes hold: at the start, at the end, or around the same holes.
+/// Whether two texts differ whatever their holes hold: in a piece, at the start, at the end, or around the same holes.
 fn texts_disagree(olds: &[Value], news: &[Value]) -> bool {
     fn known(part: Option<&Value>) -> &[u8] {
         part.and_then(Value::known).unwrap_or_default().as_bytes()
     }
     let is_hole = |part: &&Value| part.is_hole();
-    known(olds.first()).iter().zip(known(news.first())).any(|(a, b)| a != b)
+    let cannot_give = |pattern: &[Value], text: &[Value]| matches!(text, [only] if only.known().is_some_and(|text| pattern.iter().filter_map(Value::known).any(|piece| !text.contains(piece))));
+    cannot_give(olds, news)
+        || cannot_give(news, olds)
+        || known(olds.first()).iter().zip(known(news.first())).any(|(a, b)| a != b)
         || known(olds.last()).iter().rev().zip(known(news.last()).iter().rev()).any(|(a, b)| a != b)
         || olds.iter().filter(is_hole).eq(news.iter().filter(is_hole))
 }

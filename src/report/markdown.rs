@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::picture::Painter;
 use super::{Finding, Location, Report, Severity, StackReport, Verdict};
-use crate::text::{count, printable, shortened};
+use crate::text::{capitalized, count, printable, shortened};
 
 /// What a forge's Markdown can do.
 #[derive(Debug, Clone)]
@@ -231,13 +231,7 @@ impl Page<'_> {
             return put!(self, "- **{}**\n", text(&acceptance));
         }
         for (label, line) in finding.details().into_iter().filter(|_| with_details) {
-            put!(
-                self,
-                "- **{}{}:** {}",
-                label[..1].to_uppercase(),
-                &label[1..],
-                text(&line).replace("=\\>", "→").replace("-\\>", "→")
-            );
+            put!(self, "- **{}:** {}", capitalized(label), text(&line).replace("=\\>", "→").replace("-\\>", "→"));
         }
         put!(self, "- **Safe way:**");
         finding.fix.lines().for_each(|step| put!(self, "    - {}", text(step)));
@@ -281,7 +275,8 @@ impl Page<'_> {
     }
 
     fn tables(&mut self, stack: &StackReport) {
-        let (routine, notable): (Vec<_>, Vec<_>) = stack.rows().into_iter().partition(|row| row.change.routine);
+        let (routine, notable): (Vec<_>, Vec<_>) =
+            stack.rows(&stack.changes).into_iter().partition(|row| row.change.routine);
         let table = |page: &mut Self, rows: Vec<super::wording::Row<'_>>| {
             put!(page, "| Impact | Resource | Cause | Dependents | Old resource |\n|---|---|---|---|---|");
             for row in rows {

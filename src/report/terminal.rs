@@ -3,9 +3,10 @@
 use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
-use comfy_table::{Cell, Color, ContentArrangement, Table, presets};
+use comfy_table::{Cell, Color, Table, presets};
 use foldhash::HashSet;
 
+use super::wording::Row;
 use super::{Finding, Impact, Report, Severity, StackReport, Verdict};
 use crate::text::{count, printable, without_command};
 
@@ -72,9 +73,7 @@ impl Page {
 
     /// Writes text after what is already on the line, which is `indent` wide.
     fn flow(&mut self, indent: usize, text: &str) {
-        let options = textwrap::Options::new(self.layout.width.saturating_sub(indent).max(20))
-            .word_splitter(textwrap::WordSplitter::NoHyphenation);
-        for (number, line) in textwrap::wrap(&printable(text), options).iter().enumerate() {
+        for (number, line) in wrapped(text, self.layout.width.saturating_sub(indent), ["", ""]).iter().enumerate() {
             self.out.extend(std::iter::repeat_n(' ', if number > 0 { indent } else { 0 }));
             self.line(line);
         }
@@ -115,12 +114,15 @@ impl Page {
     fn stack(&mut self, stack: &StackReport) {
         self.verdict(stack.verdict, &format!("{}: {}", stack.name, stack.summary));
         let is_folded = |finding: &Finding| finding.severity == Severity::Note && !self.layout.all;
-        let notes: Vec<_> = stack
-            .findings
-            .iter()
-            .filter(|finding| is_folded(finding))
-            .map(|note| format!("{}: {}", note.rule, note.message))
-            .collect();
+        // One note of a rule tells a story, and the table already shows what a cascade replaces.
+        let is_news = |story: &[Finding], at: usize| {
+            story[..at].iter().all(|earlier| earlier.rule != story[at].rule)
+                && (at == 0 || story[at].rule != "dependents-affected")
+        };
+        let first_notes = stack.stories().flat_map(|story| {
+            (0..story.len()).filter(move |&at| is_folded(&story[at]) && is_news(story, at)).map(|at| &story[at])
+        });
+        let notes: Vec<_> = first_notes.map(|note| format!("{}: {}", note.rule, note.message)).collect();
         let stories: Vec<Vec<_>> =
             stack.stories().map(|story| story.iter().filter(|finding| !is_folded(finding)).collect()).collect();
         stories.iter().for_each(|story| self.story(story));
@@ -145,6 +147,11 @@ impl Page {
         let (mut said, mut explained) = (HashSet::default(), HashSet::default());
         for (position, finding) in findings.iter().enumerate() {
             self.title(finding, position > 0);
+            if let Some(location) =
+                finding.location.as_ref().map(ToString::to_string).filter(|place| said.insert(("at", place.clone())))
+            {
+                self.labelled("at", &location);
+            }
             self.labelled("what", &finding.message);
             if let Some(acceptance) = finding.acceptance() {
                 self.labelled("accepted", &acceptance);
@@ -174,18 +181,23 @@ impl Page {
             .filter(|_| !follows)
             .map_or(finding.resource.clone(), |kind| format!("{} ({kind})", finding.resource));
         self.flow(rule.len() + 2, &subject);
-        if let Some(location) = finding.location.as_ref() {
-            self.labelled("at", &location.to_string());
-        }
     }
 
-    fn table(&mut self, header: &[&str], rows: Vec<Vec<Cell>>) {
+    /// A table whose middle column takes the room that is left, so that long IDs stay in one piece.
+    fn table(&mut self, header: [&str; 3], rows: Vec<(Cell, Vec<String>, String)>) {
+        const OUTER_COLUMNS: usize = 39;
         if rows.is_empty() {
             return;
         }
         let mut table = Table::new();
-        table.load_style(presets::ASCII_BORDERS_ONLY_CONDENSED).force_no_tty().set_header(header).add_rows(rows);
-        table.set_content_arrangement(ContentArrangement::Dynamic).set_width(self.layout.width as u16);
+        table.load_style(presets::ASCII_BORDERS_ONLY_CONDENSED).force_no_tty().set_header(header);
+        for (first, lines, last) in rows {
+            let width = self.layout.width.saturating_sub(OUTER_COLUMNS);
+            let indented = lines.iter().enumerate().map(|(number, line)| {
+                wrapped(line, width, if number > 0 { ["  ", "    "] } else { ["", ""] }).join("\n")
+            });
+            table.add_row([first, Cell::new(indented.collect::<Vec<_>>().join("\n")), Cell::new(last)]);
+        }
         if self.layout.color {
             table.enforce_styling();
         }
@@ -195,22 +207,17 @@ impl Page {
 
     fn changes(&mut self, stack: &StackReport) {
         let (shown, folded): (Vec<_>, Vec<_>) =
-            stack.rows().into_iter().partition(|row| self.layout.all || !row.change.routine);
-        let cells = |row: &super::wording::Row<'_>| {
+            stack.changes.iter().partition(|change| self.layout.all || !change.routine);
+        let cells = |row: Row<'_>| {
             let color = match row.change.impact {
                 Impact::Replace | Impact::Remove => Color::Red,
                 Impact::Interruption | Impact::MayReplace | Impact::Unknown => Color::Yellow,
                 Impact::Add | Impact::Import | Impact::Update => Color::Green,
             };
-            vec![
-                Cell::new(row.change.impact.name()).fg(color),
-                cell(&row.change.id),
-                cell(&row.cause),
-                cell(&row.reach),
-                cell(row.coverage),
-            ]
+            let lines = lines(&row.change.id, [("cause", row.cause), ("hits", row.reach)]);
+            (Cell::new(row.change.impact.name()).fg(color), lines, row.coverage.to_owned())
         };
-        self.table(&["impact", "resource", "cause", "dependents", "old resource"], shown.iter().map(cells).collect());
+        self.table(["impact", "resource", "old resource"], stack.rows(shown).into_iter().map(cells).collect());
         if !folded.is_empty() {
             self.paragraph(&format!("{} not shown; --all lists them", count(folded.len(), "routine change")));
         }
@@ -227,22 +234,34 @@ impl Page {
     }
 
     fn exposures(&mut self, stack: &StackReport) {
-        let cells = |exposure: &super::Exposure| {
-            let subject = format!("{} ({})", exposure.id, exposure.worth());
-            vec![
-                cell(&subject),
-                Cell::new(exposure.coverage().join("\n")),
-                cell(&exposure.triggers()),
-                cell(&exposure.reach()),
-            ]
+        let cells = |(position, exposure): (usize, &super::Exposure)| {
+            let about = [
+                ("at stake", exposure.worth()),
+                ("replaced by", exposure.triggers()),
+                ("guards", exposure.guards.join("; ")),
+                ("hits", exposure.reach()),
+            ];
+            let coverage = format!(
+                "if replaced:\n {}\nif removed:\n {}",
+                exposure.on_replacement.coverage(),
+                exposure.on_removal.coverage()
+            );
+            (Cell::new(position + 1), lines(&exposure.id, about), coverage)
         };
-        self.table(
-            &["most exposed first", "policies", "replaced by", "dependents"],
-            stack.exposures.iter().map(cells).collect(),
-        );
+        self.table(["exposure", "resource", "old resource"], stack.exposures.iter().enumerate().map(cells).collect());
     }
 }
 
-fn cell(text: &str) -> Cell {
-    Cell::new(printable(text))
+/// An ID, and under it the labelled facts that are not empty.
+fn lines<const N: usize>(id: &str, facts: [(&str, String); N]) -> Vec<String> {
+    let facts = facts.into_iter().filter(|(_, text)| !text.is_empty()).map(|(label, text)| format!("{label}: {text}"));
+    [id.to_owned()].into_iter().chain(facts).collect()
+}
+
+fn wrapped(text: &str, width: usize, [first, rest]: [&str; 2]) -> Vec<String> {
+    let options = textwrap::Options::new(width.max(20)).word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::wrap(&printable(text), options.initial_indent(first).subsequent_indent(rest))
+        .into_iter()
+        .map(String::from)
+        .collect()
 }

@@ -205,7 +205,7 @@ impl StackReport {
         self.findings.chunk_by(|a, b| a.root == b.root)
     }
 
-    pub(crate) fn rows(&self) -> Vec<Row<'_>> {
+    pub(crate) fn rows<'a>(&self, changes: impl IntoIterator<Item = &'a Change>) -> Vec<Row<'a>> {
         let mut renamed = HashMap::default();
         for rename in &self.renames {
             renamed.insert(&rename.from, format!("renamed to {}", rename.to));
@@ -217,7 +217,7 @@ impl StackReport {
             reach: listed(change.dependents.iter().map(|dependent| &dependent.id), 3),
             coverage: change.old_resource.as_ref().map_or("", OldResource::coverage),
         };
-        self.changes.iter().map(row).collect()
+        changes.into_iter().map(row).collect()
     }
 
     /// The remarks on the stack, then those on its changes.

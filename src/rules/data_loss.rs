@@ -26,8 +26,8 @@ fn losses<'a>(analysis: &Analysis<'a>) -> impl Iterator<Item = (&'a Change, &'a 
 fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
     for (change, old, Data { noun, holds, is_soft }) in losses(analysis) {
         let is_sure = change.impact != Impact::MayReplace && analysis.fate(change).is_some_and(|old| old.fate == Fate::Deleted);
-        let verb = if is_sure || change.impact == Impact::MayReplace { "is deleted" } else { "is deleted, unless a policy that cannot be seen keeps it," };
-        let mut message = format!("{} {}{} the old {noun} {verb} with its {holds}.", old.id, advice::event(analysis, change), advice::so(change));
+        let caveat = if is_sure || change.impact == Impact::MayReplace { "" } else { ", unless a policy that cannot be seen keeps it" };
+        let mut message = format!("{} {}{} the old {noun} is deleted with its {holds}{caveat}.", old.id, advice::event(analysis, change), advice::so(change));
         let has_successor = analysis.successor(&old.id).is_some();
         if has_successor {
             message += " Nothing is copied to the new one.";

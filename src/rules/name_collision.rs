@@ -1,5 +1,6 @@
 use super::prelude::*;
 use crate::analysis::{Collision, claims_of};
+use crate::text::capitalized;
 
 pub const RULE: Rule = Rule {
     id: "name-collision",
@@ -27,7 +28,7 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
             false => format!("{} needs the {what} {shown} while {} still has it", claimant.id(), holder.id),
         };
         let end = match claim.row.and_then(|row| row.effect.as_ref()) {
-            Some(effect) => format!(": {}.", advice::fill(effect, change, "")),
+            Some(effect) => format!(". {}.", capitalized(&advice::fill(effect, change, ""))),
             None if claim.is_guess => ". If that must be unique, the update fails and rolls back.".to_owned(),
             None => ". The update fails and rolls back.".to_owned(),
         };

@@ -72,6 +72,8 @@ pub struct Context<'a> {
     pub nested: &'a BTreeMap<Id, Template>,
     /// Nested stacks to leave unopened, because the other side's template is not at hand.
     pub closed: &'a [Id],
+    /// Whether to evaluate only what may hold data, with all that it refers to.
+    pub only_data: bool,
 }
 
 /// What a root template and its nested ones share.

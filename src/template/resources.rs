@@ -38,11 +38,9 @@ impl Evaluator<'_, '_> {
         let nested = resources.iter().filter(|entry| entry.value.text_of("Type") == Some(NESTED_STACK));
         self.nested_stacks = nested.map(|entry| (entry.key.clone(), Lazy::Waiting(entry.clone()))).collect();
         self.run.stack.resources.reserve(resources.len());
-        for entry in resources {
-            match self.nested_stacks.contains_key(&entry.key) {
-                true => drop(self.nested_outputs(&entry.key)?),
-                false => drop(self.resource(entry)?),
-            }
+        match self.run.context.only_data && self.parent.is_none() {
+            true => self.data_resources(resources)?,
+            false => resources.iter().try_for_each(|entry| self.any_resource(entry))?,
         }
         let mut outputs = Vec::new();
         for entry in root.entries_of("Outputs") {
@@ -50,6 +48,29 @@ impl Evaluator<'_, '_> {
         }
         self.run.ancestors.pop();
         Ok(Value::map(outputs))
+    }
+
+    fn any_resource(&mut self, entry: &Entry) -> Result<()> {
+        match self.nested_stacks.contains_key(&entry.key) {
+            true => self.nested_outputs(&entry.key).map(drop),
+            false => self.resource(entry).map(drop),
+        }
+    }
+
+    fn data_resources(&mut self, resources: &[Entry]) -> Result<()> {
+        let may_hold_data = |entry: &&Entry| {
+            let kind = entry.value.text_of("Type").unwrap_or_default();
+            let behavior = Behavior::of(kind);
+            kind == NESTED_STACK || !behavior.overlay.data.is_empty() || behavior.is_custom || !behavior.is_known()
+        };
+        let (mut wanted, others): (Vec<_>, Vec<_>) = resources.iter().partition(may_hold_data);
+        let mut others: foldhash::HashMap<_, _> = others.into_iter().map(|entry| (&entry.key, entry)).collect();
+        while let Some(entry) = wanted.pop() {
+            self.any_resource(entry)?;
+            let references = self.run.stack.resources.get(&entry.key).map(Resource::references).unwrap_or_default();
+            wanted.extend(references.into_iter().filter_map(|(_, target)| others.remove(&target.resource)));
+        }
+        Ok(())
     }
 
     fn transformed(&mut self, passed: Option<&Value>) -> Result<Node> {

@@ -71,7 +71,7 @@ fn section(stack: &StackReport) -> Section<'_> {
     Section {
         stack,
         stories: stack.stories().enumerate().map(story).collect(),
-        rows: stack.rows().into_iter().map(linked).collect(),
+        rows: stack.rows(&stack.changes).into_iter().map(linked).collect(),
         impacts: impacts.chunk_by(PartialEq::eq).map(|same| (same[0].name(), same.len())).collect(),
     }
 }
