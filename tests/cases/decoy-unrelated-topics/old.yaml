@@ -1,0 +1,11 @@
+AWSTemplateFormatVersion: "2010-09-09"
+Resources:
+  AppLog:
+    Type: AWS::Logs::LogGroup
+    Properties:
+      RetentionInDays: 30
+  Deploys:
+    Type: AWS::SNS::Topic
+    Properties:
+      TopicName: deploys
+      DisplayName: Deployments

@@ -1,0 +1,11 @@
+AWSTemplateFormatVersion: "2010-09-09"
+Resources:
+  Jobs:
+    Type: AWS::SQS::Queue
+    Properties:
+      VisibilityTimeout: 30
+Outputs:
+  JobsArn:
+    Value: !GetAtt Jobs.Arn
+    Export:
+      Name: app-jobs-arn

@@ -1,0 +1,8 @@
+AWSTemplateFormatVersion: "2010-09-09"
+Resources:
+  SigningKey:
+    Type: AWS::SecretsManager::Secret
+    Properties:
+      Description: Signs cookies
+      GenerateSecretString:
+        PasswordLength: 32

@@ -1,0 +1,11 @@
+AWSTemplateFormatVersion: "2010-09-09"
+Resources:
+  AutoDeleteHandler:
+    Type: AWS::Lambda::Function
+    Properties:
+      Runtime: python3.13
+      Handler: main.handler
+      Role: arn:aws:iam::123456789012:role/app-runtime
+      Code:
+        S3Bucket: example-artifacts
+        S3Key: auto-delete.zip

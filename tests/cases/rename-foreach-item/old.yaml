@@ -1,0 +1,10 @@
+AWSTemplateFormatVersion: "2010-09-09"
+Transform: AWS::LanguageExtensions
+Resources:
+  Fn::ForEach::Queues:
+    - Team
+    - [Billing, Returns]
+    - ${Team}Queue:
+        Type: AWS::SQS::Queue
+        Properties:
+          MessageRetentionPeriod: 604800

@@ -1,0 +1,19 @@
+AWSTemplateFormatVersion: "2010-09-09"
+Resources:
+  Orders:
+    Type: AWS::DynamoDB::Table
+    Properties:
+      BillingMode: PAY_PER_REQUEST
+      AttributeDefinitions:
+        - {AttributeName: customer, AttributeType: S}
+        - {AttributeName: id, AttributeType: S}
+        - {AttributeName: placed, AttributeType: N}
+      KeySchema:
+        - {AttributeName: customer, KeyType: HASH}
+        - {AttributeName: id, KeyType: RANGE}
+      LocalSecondaryIndexes:
+        - IndexName: by-date
+          KeySchema:
+            - {AttributeName: customer, KeyType: HASH}
+            - {AttributeName: placed, KeyType: RANGE}
+          Projection: {ProjectionType: ALL}

@@ -1,0 +1,13 @@
+AWSTemplateFormatVersion: "2010-09-09"
+Resources:
+  Jobs:
+    Type: AWS::SQS::Queue
+  Worker:
+    Type: AWS::Lambda::Function
+    Properties:
+      Runtime: python3.13
+      Handler: main.handler
+      Role: arn:aws:iam::123456789012:role/app-runtime
+      Code:
+        S3Bucket: example-artifacts
+        S3Key: worker.zip

@@ -1,0 +1,20 @@
+AWSTemplateFormatVersion: "2010-09-09"
+Resources:
+  Routes:
+    Type: AWS::EC2::RouteTable
+    Properties:
+      VpcId: vpc-0123456789abcdef0
+  Hub:
+    Type: AWS::EC2::TransitGateway
+  Link:
+    Type: AWS::EC2::TransitGatewayAttachment
+    Properties:
+      TransitGatewayId: !Ref Hub
+      VpcId: vpc-0123456789abcdef0
+      SubnetIds: [subnet-0a11111111111111a]
+  ToHub:
+    Type: AWS::EC2::Route
+    Properties:
+      RouteTableId: !Ref Routes
+      DestinationCidrBlock: 10.0.0.0/8
+      GatewayId: !Ref Hub
