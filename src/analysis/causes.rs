@@ -140,6 +140,10 @@ impl<'a> Analysis<'a> {
             _ if values.is_empty() => " changes",
             _ => "",
         };
-        format!("{place}{values}{outcome}")
+        let effect = edit
+            .effect
+            .row
+            .filter(|(row, _)| edit.effect.impact.replaces() && !row.effect.is_empty() && !row.effect.contains('{'));
+        format!("{place}{values}{outcome}{}", effect.map(|(row, _)| format!(" ({})", row.effect)).unwrap_or_default())
     }
 }

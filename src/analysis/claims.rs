@@ -30,7 +30,10 @@ impl Claim<'_> {
         let values = if self.ranges.is_empty() { &self.key[..self.paths.len()] } else { &self.ranges[..] };
         let literal: Vec<_> = values.iter().filter(|value| value.as_reference().is_none()).collect();
         let values = if literal.is_empty() { values.iter().collect() } else { literal };
-        values.iter().map(|value| value.quoted()).collect::<Vec<_>>().join(" ")
+        crate::text::listed(
+            values.iter().map(|value| value.as_reference().map_or_else(|| value.quoted(), ToString::to_string)),
+            4,
+        )
     }
 
     /// Whether the ranges overlap. With none, the key alone decides.

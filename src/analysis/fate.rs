@@ -103,6 +103,7 @@ impl Analysis<'_> {
         let (old, fate) = (change.outgoing()?, self.fate(change)?);
         let (policy, value, noun) = (&fate.policy, &fate.value, old.noun());
         let outcome = match fate.fate {
+            Fate::Deleted if self.obstacle(old).is_some() => "is due to be deleted",
             Fate::Deleted => "is deleted",
             Fate::Retained => "stays, outside the stack",
             Fate::Snapshotted => "is deleted after a final snapshot",

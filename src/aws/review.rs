@@ -88,9 +88,13 @@ impl Aws {
             Ok(validations) => surroundings.validations = validations,
             Err(failure) => surroundings.unknowns.push(failure.costs("early validation")),
         }
+        let values = deployed.stack.clone().map(|stack| stack.parameters).unwrap_or_else(|failure| {
+            surroundings.unknowns.push(failure.costs("the stack's state and its deployed parameters"));
+            set.deployed_parameters()
+        });
         let is_new = deployed.stack.as_ref().is_ok_and(Described::is_placeholder);
         let predict = |proposed: Side<'_>| {
-            let old = if is_new { None } else { Some(deployed.side()?) };
+            let old = if is_new { None } else { Some(deployed.side_with(values)?) };
             let kept = old.as_ref().map(|old| old.parameters.clone()).unwrap_or_default();
             let new = Side { parameters: kept.merged(&set.parameters()), ..proposed };
             Comparison::new(set.name(), set.environment(), old, Some(new)).predict()

@@ -63,7 +63,10 @@ pub struct Deployed {
 
 impl Deployed {
     pub fn side(&self) -> Result<Side<'static>> {
-        let parameters = self.stack.clone()?.parameters;
+        self.side_with(self.stack.clone()?.parameters)
+    }
+
+    pub fn side_with(&self, parameters: Parameters) -> Result<Side<'static>> {
         Ok(Side { nested: self.nested.clone(), is_lossy: true, ..Side::new(self.template.clone()?, parameters) })
     }
 }

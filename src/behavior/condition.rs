@@ -95,6 +95,15 @@ impl<'a> Subject<'a> {
 }
 
 impl Condition {
+    /// Whether it only asks that the row's own value changes, spelling out a default aside.
+    pub fn is_any_change(&self) -> bool {
+        matches!(self.is, Some(Test::Changed))
+            && !self.not
+            && self.at.is_none()
+            && self.from.is_none()
+            && self.to.is_none()
+    }
+
     fn holds(&self, subject: &Subject<'_>, path: &str) -> Option<bool> {
         let path = self.at.as_deref().unwrap_or(path);
         let default = self.default.as_ref().map(Value::text).unwrap_or_default();

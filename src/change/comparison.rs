@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Cause, ChangeSet, Detail, Row, Update};
+use super::{Cause, ChangeSet, Update};
 use crate::document::{Disk, Files};
 use crate::error::Result;
 use crate::template::{Context, Environment, Given, Id, NESTED_STACK, Parameters, Resource, Stack, Template};
@@ -30,7 +30,14 @@ impl Side<'_> {
     }
 
     fn context<'c>(&'c self, environment: &'c Environment) -> Context<'c> {
-        Context { environment, parameters: &self.parameters, files: self.files, nested: &self.nested, closed: &[], only_data: false }
+        Context {
+            environment,
+            parameters: &self.parameters,
+            files: self.files,
+            nested: &self.nested,
+            closed: &[],
+            only_data: false,
+        }
     }
 
     /// The parameters that were given no value, with whether each has a default.
@@ -71,12 +78,7 @@ impl<'a> Comparison<'a> {
         };
         new.parameters = set.parameters().merged(&new.parameters);
         if !old.parameters.complete {
-            // A set gives the new values, and names the parameters whose values change.
-            let mut deployed = set.parameters();
-            for name in set.rows().flat_map(Row::details).filter_map(Detail::changed_parameter) {
-                deployed.values.insert(name.to_owned(), Given::Hidden);
-            }
-            old.parameters = deployed.merged(&old.parameters);
+            old.parameters = set.deployed_parameters().merged(&old.parameters);
         }
         Ok(self.predict()?.with_change_set(set))
     }
@@ -119,10 +121,9 @@ impl<'a> Comparison<'a> {
                 ));
             }
             let loses_more = |(id, change): (&Id, &super::Change)| {
- // Each side has only what its own data refers to, so what one side lacks may still be there.
- let is_real = change.new.is_some() || !update.new.resources.contains_key(id);
- is_real &&
-                change.outgoing().is_some() && !update.impact_of(id).is_some_and(|impact| impact.loses_old())
+                // Each side has only what its own data refers to, so what one side lacks may still be there.
+                let is_real = change.new.is_some() || !update.new.resources.contains_key(id);
+                is_real && change.outgoing().is_some() && !update.impact_of(id).is_some_and(|impact| impact.loses_old())
             };
             update.with_other_parameters = other.changes.iter().any(loses_more).then(|| Box::new(other));
         }
@@ -131,12 +132,15 @@ impl<'a> Comparison<'a> {
 
     fn between(&self, sides: [(&Side<'_>, &Parameters); 2], only_data: bool) -> Result<Update> {
         let evaluate = |closed: &[Id]| -> Result<_> {
-            let [old, new] = sides.map(|(side, parameters)| side.template.evaluate(Context { parameters, closed, only_data, ..side.context(&self.environment) }));
+            let [old, new] = sides.map(|(side, parameters)| {
+                side.template.evaluate(Context { parameters, closed, only_data, ..side.context(&self.environment) })
+            });
             Ok((old?, new?))
         };
         let (old, new) = evaluate(&[])?;
         // A nested stack that is open on one side only would seem to lose, or gain, all that is in it.
-        let is_half_open = |resource: &&Resource| new.resources.get(&resource.id).is_some_and(|other| other.opened != resource.opened);
+        let is_half_open =
+            |resource: &&Resource| new.resources.get(&resource.id).is_some_and(|other| other.opened != resource.opened);
         let nested = old.resources.values().filter(|resource| resource.kind == NESTED_STACK);
         let closed: Vec<Id> = nested.filter(is_half_open).map(|resource| resource.id.clone()).collect();
         let (old, new) = if closed.is_empty() { (old, new) } else { evaluate(&closed)? };

@@ -4,12 +4,14 @@ use indexmap::IndexMap;
 use smol_str::{SmolStr, format_smolstr};
 
 use super::order::dependency_order;
-use super::{Change, ChangeSet, Changes, Gap, Row, Update};
+use super::{Change, ChangeSet, Changes, Detail, Gap, Row, Update};
 use crate::behavior::Impact;
 use crate::document::Document;
 use crate::report::Source;
 use crate::template::secrets::MASK;
-use crate::template::{Environment, Id, NESTED_STACK, Parameters, Place, Resource, Secrecy, Stack, Unknown, Value};
+use crate::template::{
+    Environment, Given, Id, NESTED_STACK, Parameters, Place, Resource, Secrecy, Stack, Unknown, Value,
+};
 
 /// A row of the root set or of a nested one.
 pub(super) struct PlacedRow<'a> {
@@ -27,6 +29,14 @@ impl ChangeSet {
 
     pub(crate) fn parameters(&self) -> Parameters {
         Parameters::from_entries(self.parameters.as_deref().unwrap_or_default())
+    }
+
+    /// A set gives the new values, and names the parameters whose values change. The others are as deployed.
+    pub(crate) fn deployed_parameters(&self) -> Parameters {
+        let mut deployed = self.parameters();
+        let changed = self.rows().flat_map(Row::details).filter_map(Detail::changed_parameter);
+        deployed.values.extend(changed.map(|name| (name.to_owned(), Given::Hidden)));
+        deployed
     }
 
     fn place_rows<'a>(&'a self, prefix: &SmolStr, rows: &mut IndexMap<Id, PlacedRow<'a>>, gaps: &mut Vec<Gap>) {

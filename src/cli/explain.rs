@@ -85,7 +85,9 @@ impl Args {
 
 fn impact(behavior: &'static Behavior, path: &PropertyPath) -> &'static str {
     let is_refused = |row: &crate::behavior::overlay::HazardRow| {
-        row.rule == "update-rejected" && row.when.is_empty() && row.paths.iter().any(|listed| path.is_within(listed))
+        row.rule == "update-rejected"
+            && row.when.iter().all(|condition| condition.is_any_change())
+            && row.paths.iter().any(|listed| path.is_within(listed))
     };
     match behavior.general_effect(path).impact {
         impact if impact < Impact::Replace && behavior.overlay.hazard.iter().any(is_refused) => "rejected",

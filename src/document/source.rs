@@ -45,8 +45,14 @@ impl Source {
     }
 
     pub fn toml<T: serde::de::DeserializeOwned>(&self) -> Result<T> {
-        toml::from_str(&self.text)
-            .map_err(|error| self.error(error.span().unwrap_or_default().start as u32, error.message()))
+        toml::from_str(&self.text).map_err(|error| {
+            // serde quotes a value of the wrong type, which may be a secret.
+            let expectation =
+                error.message().strip_prefix("invalid type").and_then(|rest| rest.rsplit_once(", expected"));
+            let message =
+                expectation.map_or_else(|| error.message().to_owned(), |(_, wanted)| format!("expected{wanted}"));
+            self.error(error.span().unwrap_or_default().start as u32, message)
+        })
     }
 
     /// The line, counted from 1, that holds a byte offset. A saved review has no text, and its offsets are lines.
@@ -80,6 +86,7 @@ impl Source {
 fn without_values(line: &str) -> impl Iterator<Item = char> {
     let is_key =
         |text: &str| text.trim_start_matches([' ', '\t', '-', '{']).trim_matches('"').chars().all(char::is_alphabetic);
-    let kept = line.split_once(": ").filter(|(key, _)| is_key(key)).map_or(0, |(key, _)| key.len());
-    line.char_indices().map(move |(at, c)| if at < kept || " \t:,-\"'{}[]".contains(c) { c } else { '*' })
+    let kept =
+        line.split_once(": ").or(line.split_once(" = ")).filter(|(key, _)| is_key(key)).map_or(0, |(key, _)| key.len());
+    line.char_indices().map(move |(at, c)| if at < kept || " \t:=,-\"'{}[]".contains(c) { c } else { '*' })
 }

@@ -58,6 +58,8 @@ impl Analysis<'_> {
         let (drafts, rule_unknowns) = rules::run(self);
         let mut findings: Vec<_> = drafts.iter().map(|draft| self.finding(draft)).collect();
         let mut remarks = [self.update.remarks.clone(), self.settings.apply(&mut findings)].concat();
+        let (drafts, findings): (Vec<_>, Vec<_>) =
+            by_root_cause(drafts.into_iter().zip(findings).collect()).into_iter().unzip();
         let worst = findings.iter().map(Finding::weight).max().unwrap_or(Severity::Note);
         let flagged: HashSet<_> = drafts
             .iter()
@@ -90,7 +92,7 @@ impl Analysis<'_> {
             summary: self.summary(&drafts, &findings, worst),
             changes,
             renames: self.renames.clone(),
-            findings: by_root_cause(findings),
+            findings,
             unknowns,
             remarks,
             exposures: if is_audit { self.exposures() } else { Vec::new() },
@@ -193,14 +195,15 @@ impl Analysis<'_> {
         };
         let (alike, others): (Vec<_>, Vec<_>) = leading.partition(|draft| draft.outcome == first.outcome);
         let noun = if alike.iter().all(|draft| draft.noun == first.noun) { first.noun } else { "resource" };
+        let resources: HashSet<_> = alike.iter().chain([&first]).map(|draft| &draft.resource).collect();
         let outcome =
-            if alike.is_empty() { first.outcome.to_owned() } else { first.outcome.replace(" its ", " their ") };
+            if resources.len() == 1 { first.outcome.to_owned() } else { first.outcome.replace(" its ", " their ") };
         let more = if others.is_empty() {
             String::new()
         } else {
-            format!(", and {}", count(others.len(), &format!("more {}", worst.noun())))
+            format!(" (and {})", count(others.len(), &format!("other {}", worst.noun())))
         };
-        format!("{} {outcome}{more}", count(alike.len() + 1, noun))
+        format!("{} {outcome}{more}", count(resources.len(), noun))
     }
 
     /// What can change, or be hit, with no sign of it in the templates.
@@ -246,13 +249,15 @@ impl Analysis<'_> {
     }
 }
 
-/// Worst first, with the findings of one root cause together. Within a severity the rules keep their order.
-fn by_root_cause(mut findings: Vec<Finding>) -> Vec<Finding> {
-    findings.sort_by_key(|finding| std::cmp::Reverse(finding.weight()));
+/// Worst first, with the findings of one root cause together and those on the root itself leading.
+fn by_root_cause(mut findings: Vec<(Draft<'_>, Finding)>) -> Vec<(Draft<'_>, Finding)> {
+    findings.sort_by_key(|(_, finding)| std::cmp::Reverse(finding.weight()));
     let mut rank = HashMap::default();
-    for (position, finding) in findings.iter().enumerate() {
+    for (position, (_, finding)) in findings.iter().enumerate() {
         rank.entry(finding.root.clone()).or_insert(position);
     }
-    findings.sort_by_cached_key(|finding| rank[&finding.root]);
+    findings.sort_by_cached_key(|(_, finding)| {
+        (rank[&finding.root], std::cmp::Reverse(finding.weight()), finding.resource != finding.root)
+    });
     findings
 }

@@ -242,7 +242,10 @@ impl StackReport {
 }
 
 fn cause_of(change: &Change, rename: Option<&String>) -> String {
-    let deciding = change.properties.iter().filter(|property| property.impact == change.impact);
+    let is_deciding = |property: &&Property| {
+        property.impact == change.impact && (change.through.is_none() || !property.caused_by.is_empty())
+    };
+    let deciding = change.properties.iter().filter(is_deciding);
     let paths: indexmap::IndexSet<_> = deciding.map(|property| shortened(&property.path, 60)).collect();
     let origin =
         change.through.as_ref().or(Some(&change.root)).filter(|origin| **origin != change.id && !origin.is_empty());

@@ -24,7 +24,9 @@ pub fn avoid<'a>(analysis: &Analysis<'a>, change: &'a Change) -> Vec<String> {
     let change = analysis.update.changes.get(analysis.old_id(change.id())).unwrap_or(change);
     let trail = analysis.trail(change, None);
     // A resource's own new ID is reason enough, whatever is renamed with it.
-    let start = trail.iter().find(|(step, _)| analysis.rename_of(step.id()).is_some()).or(trail.last());
+    let is_renamed = |id: &str| analysis.rename_of(id).is_some();
+    let has_own_new_id = |resource: &Resource| is_renamed(&resource.id) && !resource.parent().is_some_and(is_renamed);
+    let start = trail.iter().find(|(step, _)| has_own_new_id(step.resource())).or(trail.last());
     let Some(&(root, edit)) = start else { return Vec::new() };
     let (id, resource) = (root.id(), root.resource());
     let input = edit.map_or(&root.causes, |edit| &edit.causes).iter().find_map(|cause| match cause {
@@ -38,11 +40,20 @@ pub fn avoid<'a>(analysis: &Analysis<'a>, change: &'a Change) -> Vec<String> {
         (Some(_), ..) if resource.construct_path().is_some() => {
             format!("Pin the deployed ID on the construct: `overrideLogicalId(\"{}\")`.", resource.local_id())
         }
+        (Some(_), ..) if let Some(origin) = &resource.generated_from => {
+            format!(
+                "Undo the rename at {origin}: the ID {} is generated from that entry's name, alias or list.",
+                resource.local_id()
+            )
+        }
         (Some(_), ..) => format!("Keep the logical ID {}; `cfnrisk fix` puts it back.", resource.local_id()),
         (_, Some(step), _) => step,
         (.., Some(edit)) => format!("Keep {id}.{} {}.", edit.path, as_it_was(&edit.before)),
         _ if root.impact != Impact::Remove || analysis.update.deletes_stack => return Vec::new(),
-        _ => format!("Keep {id} in the template."),
+        _ => match &resource.generated_from {
+            Some(origin) => format!("Keep what generates {id} in the template, at {origin}."),
+            None => format!("Keep {id} in the template."),
+        },
     };
     let in_place =
         edit.and_then(|edit| edit.effect.row).map(|(row, path)| filled(&row.fix, root, path)).unwrap_or_default();

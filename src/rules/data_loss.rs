@@ -34,6 +34,8 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
         }
         let policy = if change.impact == Impact::Remove { "DeletionPolicy" } else { "UpdateReplacePolicy" };
         let value = advice::keeping_policy(old);
+        let is_emptied = old.behavior.overlay.must_be_empty.iter().any(|row| row.emptied_by.is_some());
+        let emptier = if is_emptied { ", with whatever empties it on deletion switched off" } else { "" };
         let next = match (has_successor, value) {
             (true, "Snapshot") => format!("Make the change in a second deployment, and restore the snapshot into the new {noun}."),
             (true, _) => format!("Make the change in a second deployment, and copy the {holds} over."),
@@ -44,7 +46,7 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
             .headline(noun, if is_sure { RULE.outcome } else { "may be deleted with its data" })
             .with_policy()
             .fix(advice::avoid(analysis, change))
-            .fix([format!("Or first deploy only {policy}: {value} on {}. {next}", old.id)]);
+            .fix([format!("Or first deploy only {policy}: {value} on {}{emptier}. {next}", old.id)]);
     }
     with_other_parameters(analysis, findings);
 }

@@ -34,7 +34,7 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
         findings
             .on(change, severity, message)
             .fix(advice::avoid(analysis, change))
-            .fix([format!("Or keep {} until everyone who holds the old value has moved, and remove it in a later deployment.", old.id)]);
+            .fix(["Or plan the switch with everyone who holds the old value. Where two can exist at once, add the new one first."]);
     }
 }
 

@@ -38,7 +38,7 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
         findings
             .on(change, if claim.is_guess { Review } else { Stop }, start + &end)
             .error(Some(claim.row.and_then(|row| row.error.as_deref()).unwrap_or(usual_error)))
-            .with_evidence(&claim.key)
+            .with_evidence(&claim.key).headline(change.resource().noun(), if is_own { RULE.outcome } else { "will collide with what is deployed" })
             .fix(if is_own { advice::avoid(analysis, change) } else { vec![format!("Give {} a {what} that is free.", claimant.id())] })
             .fix(own_fix.unwrap_or_else(|| vec![format!("Or change the {what} in the same update, or remove {} in one deployment and add the new one in the next.", holder.id)]))
             .fix(loss);

@@ -9,7 +9,7 @@ pub const RULE: Rule = Rule {
     why: "A change set lists what CloudFormation will attempt. Services refuse many edits only when they are made: \
           smaller storage, a downgrade, two new indexes at once. The update then rolls back.",
     safe_way: "Follow the finding's steps. Most such changes take two deployments, or a new resource.",
-    outcome: "will be refused",
+    outcome: "will have its update refused",
     check,
     audit: None,
 };

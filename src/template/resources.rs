@@ -164,6 +164,7 @@ impl Evaluator<'_, '_> {
             .iter()
             .filter(|entry| !matches!(&*entry.key, "Type" | "Properties" | "Condition" | "DependsOn"));
         let depends_on = body.get("DependsOn").map_or(&[][..], Node::one_or_many).iter().filter_map(Node::text);
+        let written = self.template.0.source.text.get(entry.key_span.range()).map(|key| key.trim_matches(['"', '\'']));
         let resource = Resource {
             id: self.qualified(&entry.key),
             kind: kind.into(),
@@ -172,6 +173,9 @@ impl Evaluator<'_, '_> {
             attributes: Value::map(self.entries(beside)?),
             depends_on: depends_on.map(|name| self.qualified(name)).collect(),
             condition: condition.or_else(|| self.run.stack.resources.get(self.parent.as_ref()?)?.condition.clone()),
+            generated_from: written
+                .filter(|written| *written != entry.key && !written.contains([' ', ':', '\n']) && !written.is_empty())
+                .map(SmolStr::from),
             opened: false,
             place: self.place(at),
         };

@@ -77,6 +77,8 @@ pub struct Resource {
     pub depends_on: Vec<Id>,
     /// The name and form of its condition, where that cannot be decided.
     pub condition: Option<(SmolStr, Value)>,
+    /// What stands in the template in its place, if a transform or a loop generates its ID.
+    pub generated_from: Option<SmolStr>,
     /// Whether this is a nested stack whose resources are listed too.
     pub opened: bool,
     pub place: Place,
@@ -94,6 +96,7 @@ impl Resource {
             attributes: not_shown,
             depends_on: Vec::new(),
             condition: None,
+            generated_from: None,
             opened: false,
             place: Place::default(),
         }

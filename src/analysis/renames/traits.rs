@@ -89,7 +89,19 @@ impl<'a> Pool<'a> {
 
     pub fn values(&self, resource: &Resource) -> Vec<u64> {
         let mut values = Vec::new();
-        resource.properties.leaves(&mut |path, leaf| values.push(digest((path, self.hash(leaf, resource.local_id())))));
+        resource.properties.leaves(&mut |path, leaf| {
+            if !resource.opened || path.property() != "TemplateURL" {
+                values.push(digest((path, self.hash(leaf, resource.local_id()))));
+            }
+        });
+        // A nested stack is known by what is in it, wherever its template is kept.
+        let inside = self
+            .stack
+            .resources
+            .values()
+            .take_while(|_| resource.opened)
+            .filter(|child| child.parent() == Some(&resource.id));
+        values.extend(inside.map(|child| digest((child.local_id(), &child.kind))));
         values.sort_unstable();
         values
     }

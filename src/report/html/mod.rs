@@ -7,6 +7,7 @@ use askama::Template;
 use super::picture::Painter;
 use super::wording::Row;
 use super::{Finding, Impact, Report, Severity, StackReport};
+use crate::text::{printable, without_command};
 use layout::Drawing;
 
 #[derive(Template)]
@@ -45,7 +46,9 @@ impl Report {
     pub fn to_html(&self) -> String {
         let stacks =
             self.stacks.iter().filter(|stack| !stack.is_empty() || self.stacks.len() == 1).map(section).collect();
-        Page { report: self, stacks, style: include_str!("report.css"), script: include_str!("report.js") }.to_string()
+        let page = Page { report: self, stacks, style: include_str!("report.css"), script: include_str!("report.js") };
+        // The page may be printed to a terminal or a CI log too.
+        page.to_string().lines().map(|line| without_command(&printable(line)).into_owned() + "\n").collect()
     }
 }
 

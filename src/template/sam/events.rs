@@ -35,8 +35,11 @@ impl Expansion<'_> {
                 "ScheduleV2" => self.schedule(&event, target),
                 "SNS" => self.subscription(&event, target),
                 kind @ ("Api" | "HttpApi") => self.route(event, kind == "HttpApi", target),
-                // SAM names this permission after the function, whatever the event is called.
-                "Cognito" => self.pushed("Cognito", &Sam { id: format!("{}Cognito", owner.id), ..event }, target),
+                // SAM names this permission after what it invokes, whatever the event is called.
+                "Cognito" => {
+                    let id = format!("{}Cognito", target.name.text_of("Ref").unwrap_or_default());
+                    self.pushed("Cognito", &Sam { id, ..event }, target);
+                }
                 kind => self.pushed(kind, &event, target),
             }
         }

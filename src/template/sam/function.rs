@@ -64,9 +64,7 @@ impl Expansion<'_> {
             None => Target { name: reference(&sam.id), arn: arn(&sam.id), is_function: true },
         };
         if let Some(config) = sam.get("EventInvokeConfig") {
-            let own =
-                object! { "FunctionName" => reference(&sam.id), "Qualifier" => alias.as_deref().unwrap_or("$LATEST") };
-            self.add(sam, &format!("{}EventInvokeConfig", sam.id), "Lambda::EventInvokeConfig", merged(config, &own));
+            self.invoke_config(sam, config, alias.as_deref());
         }
         if let Some(config) = sam.get("FunctionUrlConfig") {
             self.url(sam, config, &target);
@@ -142,6 +140,20 @@ impl Expansion<'_> {
             "CodeDeploy::DeploymentGroup",
             properties,
         );
+    }
+
+    /// A destination that names no queue or topic gets a new one.
+    fn invoke_config(&mut self, sam: &Sam, config: &Node, alias: Option<&str>) {
+        let id = format!("{}EventInvokeConfig", sam.id);
+        for outcome in
+            config.entries_of("DestinationConfig").iter().filter(|outcome| outcome.value.get("Destination").is_none())
+        {
+            let (service, kind) =
+                if outcome.value.text_of("Type") == Some("SQS") { ("SQS", "Queue") } else { ("SNS", "Topic") };
+            self.add(sam, &format!("{id}{}{kind}", outcome.key), &format!("{service}::{kind}"), object! {});
+        }
+        let own = object! { "FunctionName" => reference(&sam.id), "Qualifier" => alias.unwrap_or("$LATEST") };
+        self.add(sam, &id, "Lambda::EventInvokeConfig", merged(config, &own));
     }
 
     fn url(&mut self, sam: &Sam, config: &Node, target: &Target) {

@@ -1,0 +1,22 @@
+//! Tests of the real binary. They are one program, since each one that links the AWS SDK takes long to build.
+
+mod audit;
+mod aws_outside;
+mod aws_plan;
+mod aws_review;
+mod cases;
+mod config;
+mod docs;
+mod fix;
+mod forges;
+mod formats;
+mod git;
+mod inputs;
+mod projects;
+mod properties;
+mod review;
+mod secrets;
+mod services;
+mod stored;
+mod support;
+mod templates;

@@ -1,0 +1,136 @@
+//! A secret is planted in every place where one can enter, and looked for in everything that comes out.
+
+use serde_json::json;
+
+use crate::support::Sandbox;
+use crate::support::aws::{Account, Aws, change_set, edit, error, merged, row};
+
+/// `SECRET` is never shown, and `PRIVATE` only with `--show-values`. It is one line, so that a diff would show it all.
+fn template(version: u8, queue: &str) -> String {
+    let (secret, private) = (|place| format!("SECRET{place}{version}"), |place| format!("PRIVATE{place}{version}"));
+    let resource = |kind: &str, properties| json!({ "Type": format!("AWS::{kind}"), "Properties": properties });
+    json!({
+        "Parameters": {
+            "Hidden": { "Type": "String", "NoEcho": true, "Default": secret("default") },
+            "Given": { "Type": "String", "NoEcho": "true" },
+            "DbPassword": { "Type": "String", "Default": secret("named") },
+            "Plain": { "Type": "String", "Default": secret("flowing") },
+            "Setting": { "Type": "String", "Default": private("parameter") },
+        },
+        "Mappings": { "Keys": { "prod": { "ApiToken": secret("mapped") } } },
+        "Conditions": { "IsIt": { "Fn::Equals": [{ "Ref": "Given" }, ""] } },
+        "Resources": {
+            queue: resource("SQS::Queue", json!({ "QueueName": { "Fn::Sub": "jobs-${Hidden}" } })),
+            "Table": resource("DynamoDB::Table", json!({ "TableName": { "Fn::Select": [0, { "Fn::Split": [",", { "Ref": "Given" }] }] } })),
+            "Db": resource("RDS::DBInstance", json!({ "MasterUserPassword": secret("literal"), "DBName": { "Ref": "DbPassword" }, "TdeCredentialPassword": { "Ref": "Plain" } })),
+            "Directory": resource("DirectoryService::SimpleAD", json!({ "Password": secret("replacing"), "Name": { "Fn::FindInMap": ["Keys", "prod", "ApiToken"] } })),
+            "Stored": resource("SecretsManager::Secret", json!({ "SecretString": secret("string"), "Description": format!("postgres://app:{}@db/shop", secret("url")) })),
+            "Host": resource("EC2::Instance", json!({ "UserData": { "Fn::Base64": { "Fn::Sub": format!("{} ${{{queue}}}", private("script")) } } })),
+            "Api": resource("Lambda::Function", json!({ "Environment": { "Variables": { "A": private("variable"), "B": { "Ref": "Setting" }, "API_KEY": secret("variable") } } })),
+            "Task": resource("ECS::TaskDefinition", json!({ "ContainerDefinitions": [{ "Environment": [{ "Name": "DB_PASSWORD", "Value": secret("pair") }] }] })),
+            "Child": resource("CloudFormation::Stack", json!({ "TemplateURL": "child.yaml", "Parameters": { "Name": { "Ref": "Hidden" } } })),
+        },
+        "Outputs": { "Out": { "Value": { "Ref": "Hidden" }, "Export": { "Name": { "Ref": "Hidden" } } } },
+    })
+    .to_string()
+}
+
+fn files() -> [(&'static str, String); 4] {
+    let child = "Parameters: {Name: {Type: String}}\nResources: {Logs: {Type: AWS::S3::Bucket, Properties: {BucketName: !Ref Name}}}";
+    [
+        ("old.json", template(1, "Jobs")),
+        ("new.json", template(2, "Jobs")),
+        ("renamed.json", template(1, "Work")),
+        ("child.yaml", child.into()),
+    ]
+}
+
+fn rows() -> Vec<serde_json::Value> {
+    let context = |version| {
+        json!({ "Properties": { "MasterUserPassword": format!("SECRETcontext{version}"), "DBName": format!("SECRETresolved{version}") } }).to_string()
+    };
+    let mut database = merged(
+        edit("Db", "RDS::DBInstance", "DBName", "True"),
+        json!({ "BeforeContext": context(1), "AfterContext": context(2) }),
+    );
+    database["Details"][0] = merged(
+        database["Details"][0].clone(),
+        json!({ "ChangeSource": "ParameterReference", "CausingEntity": "Given" }),
+    );
+    let mut host = edit("Host", "EC2::Instance", "UserData", "Conditional");
+    host["Details"][0]["Target"] = merged(
+        host["Details"][0]["Target"].clone(),
+        json!({ "Path": "/Properties/UserData", "BeforeValue": "PRIVATE1", "AfterValue": "PRIVATE2" }),
+    );
+    vec![database, host, row("Remove", "Table", "DynamoDB::Table")]
+}
+
+#[track_caller]
+fn assert_clean(sandbox: &Sandbox, command: &str) -> String {
+    let ran = sandbox.run(command);
+    let all = ran.stdout + &ran.stderr + &std::fs::read_to_string(sandbox.path("saved.json")).unwrap_or_default();
+    let shows_private = command.contains("--show-values");
+    let leak =
+        all.to_uppercase().find("SECRET1").or(all.find("SECRET")).or(all.find("PRIVATE").filter(|_| !shows_private));
+    assert!(
+        leak.is_none(),
+        "{command}: {}",
+        &all[leak.unwrap().saturating_sub(200)..(leak.unwrap() + 40).min(all.len())]
+    );
+    all
+}
+
+#[test]
+fn no_secret_reaches_a_report_an_error_a_saved_file_or_a_diff() {
+    let parameters = json!({ "Parameters": [{ "ParameterKey": "Given", "ParameterValue": "****" }, { "ParameterKey": "DbPassword", "ParameterValue": "SECRETreply" }] });
+    let set = merged(change_set("app", "update", &template(2, "Jobs"), rows()), parameters.clone());
+    let mut account = Account::default();
+    account.stack("app", &template(1, "Jobs"), parameters).change_sets.push(set.clone());
+    let aws = Aws::with_faults(account, |call| {
+        (call["Action"] == "CreateChangeSet").then(|| error("ValidationError", "Value SECRETflag is too short"))
+    });
+    let sandbox =
+        aws.sandbox(&files().each_ref().map(|(name, text)| (*name, text.as_str()))).set("GITHUB_ACTIONS", "true");
+    sandbox.write("set.json", set.to_string());
+    sandbox.write("values.json", r#"{"Given": "SECRETfile"}"#);
+    for command in [
+        "diff old.json new.json --old-params values.json --param Other=SECRETflag",
+        "diff old.json renamed.json --param Given=SECRETflag",
+        "review set.json",
+        "review set.json --old old.json --new new.json",
+        "review --stack app --save saved.json",
+        "review saved.json",
+        "diff --stack app new.json --param Given=SECRETflag --save saved.json",
+        "audit old.json --params values.json",
+    ] {
+        for format in ["table", "markdown", "json", "sarif", "html"] {
+            assert!(assert_clean(&sandbox, &format!("{command} --format {format}")).contains("Db"));
+            assert_clean(&sandbox, &format!("{command} --format {format} --show-values"));
+        }
+    }
+    assert!(assert_clean(&sandbox, "diff old.json new.json --show-values").contains("PRIVATEscript2"));
+    assert_eq!(sandbox.report("review --stack app --save saved.json"), sandbox.report("review saved.json"));
+    assert!(assert_clean(&sandbox, "plan --stack app new.json --param Given=SECRETflag").contains("too short"));
+    assert!(assert_clean(&sandbox, "fix old.json renamed.json").contains("${Jobs}"));
+    assert!(assert_clean(&sandbox, "fix old.json").contains("DeletionPolicy"));
+    assert_clean(&sandbox, "diff old.json new.json --param SECRETflag");
+    for broken in [
+        "Password: 'SECRET' x\n",
+        "{\"Password\": SECRET}",
+        "{\"Changes\": \"SECRET\"}",
+        "- SECRET\n",
+        "Resources:\n  A: SECRET\n",
+    ] {
+        sandbox.write("broken", broken);
+        sandbox.write("broken.toml", "version = 1\n[[stack]]\nname = 'a'\nparameters = 'SECRET'\n");
+        for command in [
+            "review broken",
+            "audit broken",
+            "audit old.json --params broken",
+            "audit old.json --config broken.toml",
+            "comment broken",
+        ] {
+            assert_clean(&sandbox, command);
+        }
+    }
+}
