@@ -26,6 +26,7 @@ mod error;
 mod fix;
 mod forge;
 mod limits;
+mod parallel;
 mod pipeline;
 mod project;
 pub mod report;

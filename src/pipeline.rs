@@ -1,11 +1,10 @@
 //! From updates to a report: analyze each, pair moves between them, look outside, and run the rules.
 
-use rayon::prelude::*;
-
 use crate::analysis::{Analysis, Consumers, Needs, Surroundings, pair_across_stacks};
 use crate::change::Update;
 use crate::config::Settings;
 use crate::error::Result;
+use crate::parallel::in_parallel;
 use crate::report::Report;
 use crate::template::{Environment, Stack};
 
@@ -88,13 +87,5 @@ impl Run {
             analysis.report()
         });
         Report::new(stacks, self.errors.clone())
-    }
-}
-
-/// Maps in order. Starting threads costs more than a few items do.
-pub fn in_parallel<T: Send, R: Send>(items: Vec<T>, work: impl Fn(T) -> R + Send + Sync) -> Vec<R> {
-    match items.len() < 4 {
-        true => items.into_iter().map(work).collect(),
-        false => items.into_par_iter().map(work).collect(),
     }
 }

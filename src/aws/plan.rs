@@ -208,6 +208,10 @@ impl Aws {
                 Ok(Outcome::Reviewed(fetched))
             }
             outcome => match (self.delete(&stack, &name).await, outcome) {
+                (Ok(()), Ok(Outcome::Reviewed(mut fetched))) => {
+                    fetched.change_set.iter_mut().for_each(|set| set.execution_status = None);
+                    Ok(Outcome::Reviewed(fetched))
+                }
                 (Ok(()), outcome) => outcome,
                 (Err(error), outcome) => bail!(
                     "{}the change set {name} may be left behind: {}\nDelete it with `aws cloudformation delete-change-set --stack-name {} --change-set-name {name}`.",

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::{Cause, ChangeSet, Update};
 use crate::document::{Disk, Files};
 use crate::error::Result;
+use crate::parallel::both_sides;
 use crate::template::{Context, Environment, Given, Id, NESTED_STACK, Parameters, Resource, Stack, Template};
 use crate::text::listed;
 
@@ -132,7 +133,7 @@ impl<'a> Comparison<'a> {
 
     fn between(&self, sides: [(&Side<'_>, &Parameters); 2], only_data: bool) -> Result<Update> {
         let evaluate = |closed: &[Id]| -> Result<_> {
-            let [old, new] = sides.map(|(side, parameters)| {
+            let [old, new] = both_sides(sides, sides[1].0.template.0.source.text.len(), |(side, parameters)| {
                 side.template.evaluate(Context { parameters, closed, only_data, ..side.context(&self.environment) })
             });
             Ok((old?, new?))

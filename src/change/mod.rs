@@ -33,6 +33,8 @@ pub type Changes = IndexMap<Id, Change, RandomState>;
 pub struct Update {
     pub name: String,
     pub source: Source,
+    /// The ARN of the change set, while it can be executed.
+    pub change_set: Option<String>,
     pub environment: Environment,
     pub old: Stack,
     pub new: Stack,

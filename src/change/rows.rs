@@ -72,6 +72,7 @@ impl Update {
     /// Lets AWS's reply decide. `self` is the prediction, or empty where there are no templates.
     pub fn with_change_set(mut self, set: &ChangeSet) -> Self {
         self.source = Source::ChangeSet;
+        self.change_set = set.change_set_id.clone().filter(|_| set.execution_status.as_deref() == Some("AVAILABLE"));
         self.environment = self.environment.or(&set.environment());
         // AWS has expanded and checked the template.
         (self.gaps, self.faults, self.with_other_parameters) = (Vec::new(), Vec::new(), None);

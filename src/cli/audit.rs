@@ -10,7 +10,8 @@ use crate::change::Update;
 use crate::config::Settings;
 use crate::document::Disk;
 use crate::error::{Result, bail};
-use crate::pipeline::{Job, Run, in_parallel};
+use crate::parallel::in_parallel;
+use crate::pipeline::{Job, Run};
 use crate::project::Member;
 
 #[derive(clap::Args)]

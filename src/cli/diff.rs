@@ -11,7 +11,8 @@ use crate::change::Comparison;
 use crate::config::{self, Config, Settings};
 use crate::document::{Disk, Files};
 use crate::error::{Result, bail};
-use crate::pipeline::{Run, in_parallel};
+use crate::parallel::{both_sides, in_parallel};
+use crate::pipeline::Run;
 use crate::project::{Reader, Revision, changes_since, paired};
 
 #[derive(clap::Args)]
@@ -25,6 +26,9 @@ pub struct Args {
     /// Take the old side from this deployed stack, with read-only calls
     #[arg(long, conflicts_with = "old_params")]
     stack: Option<String>,
+    /// With OLD and NEW: the base revision's cfnrisk.toml, of which the stricter settings apply
+    #[arg(long, value_name = "FILE", conflicts_with = "git_base")]
+    base_config: Option<PathBuf>,
     /// Review deleting the whole stack
     #[arg(long)]
     if_deleted: bool,
@@ -44,6 +48,9 @@ pub struct Args {
 impl Args {
     pub(super) fn run(self) -> Result<Status> {
         let mut settings = self.context.settings()?;
+        // The base revision may have had none.
+        let read_base = |path: &PathBuf| if path.exists() { Config::from_file(path) } else { Ok(Config::default()) };
+        settings.base_config = self.base_config.as_ref().map(read_base).transpose()?;
         let predict = |comparisons: Vec<Result<Comparison<'_>>>| {
             Run::of(in_parallel(comparisons, |comparison| Ok(comparison?.predict()?.into())))
         };
@@ -123,8 +130,13 @@ pub fn comparisons<'a>(
     };
     let new_config = own(new)?.unwrap_or_else(|| config.clone());
     let old_config = own(old)?.unwrap_or_else(|| new_config.moved(new, old));
-    let mut olds = context.members(old, files, &old_config, sides.old_params.as_ref())?;
-    let news = context.members(new, files, &new_config, sides.new_params.as_ref())?;
+    let bytes = std::fs::metadata(new).map_or(0, |about| about.len() as usize);
+    let read = |(path, config, values): (&Path, &Config, &Option<PathBuf>)| {
+        context.members(path, files, config, values.as_ref())
+    };
+    let [olds, news] =
+        both_sides([(old, &old_config, &sides.old_params), (new, &new_config, &sides.new_params)], bytes, read);
+    let (mut olds, news) = (olds?, news?);
     // Two files are one stack, whatever they are called.
     if let ([old], [new], false) = (&mut olds[..], &news[..], old.is_dir()) {
         old.name.clone_from(&new.name);

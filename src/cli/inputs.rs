@@ -8,7 +8,8 @@ use crate::aws::Connection;
 use crate::config::{Config, Settings};
 use crate::document::{Disk, Document, Files};
 use crate::error::{Error, Result};
-use crate::pipeline::{Run, in_parallel};
+use crate::parallel::in_parallel;
+use crate::pipeline::Run;
 use crate::project::{Member, Reader};
 use crate::template::{Environment, Parameters};
 

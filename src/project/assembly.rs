@@ -38,7 +38,7 @@ impl<'a> Reader<'a, '_> {
                     .map(|artifact| (folder.clone(), artifact)),
             );
         }
-        crate::pipeline::in_parallel(stacks, |(folder, artifact)| self.artifact(&folder, artifact, is_wanted))
+        crate::parallel::in_parallel(stacks, |(folder, artifact)| self.artifact(&folder, artifact, is_wanted))
             .into_iter()
             .flatten()
             .collect()

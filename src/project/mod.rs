@@ -16,7 +16,8 @@ use crate::change::{Comparison, Side};
 use crate::config::Config;
 use crate::document::{Files, absolute, normalized};
 use crate::error::{Error, Result, bail};
-use crate::pipeline::{Bystander, in_parallel};
+use crate::parallel::in_parallel;
+use crate::pipeline::Bystander;
 use crate::template::{Environment, Parameters, Template};
 
 /// One stack of a project.

@@ -8,7 +8,8 @@ use super::git::relative;
 use super::{Member, Reader, Revision, paired, parameter_files_beside, scan};
 use crate::change::{Comparison, Gap, Update};
 use crate::error::{Result, bail};
-use crate::pipeline::{Job, Run, in_parallel};
+use crate::parallel::in_parallel;
+use crate::pipeline::{Job, Run};
 use crate::template::{Place, Template, Value};
 
 /// `given_files` are parameter files from the command line, which apply to every stack.

@@ -89,6 +89,7 @@ impl Analysis<'_> {
             name: self.update.name.clone(),
             source: self.update.source,
             verdict: worst.verdict(),
+            change_set: self.update.change_set.clone(),
             summary: self.summary(&drafts, &findings, worst),
             changes,
             renames: self.renames.clone(),

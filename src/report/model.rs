@@ -39,6 +39,9 @@ records! {
         pub source: Source,
         /// The worst severity among the findings that are not acknowledged.
         pub verdict: Verdict,
+        /// The ARN of the change set, if it can still be executed as far as cfnrisk knows.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub change_set: Option<String>,
         /// The verdict in a few words.
         #[serde(default)]
         pub summary: String,

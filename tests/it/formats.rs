@@ -135,3 +135,18 @@ fn explain_looks_up_types_and_rules_and_catches_typos() {
     sandbox.run("explain rds::dbinstance").fails_with(&["did you mean AWS::RDS::DBInstance?"]);
     sandbox.run("explain AWS::RDS::DBInstance DbNam").fails_with(&["did you mean DBName?"]);
 }
+
+#[test]
+#[ignore = "needs the SARIF schema"]
+fn sarif_follows_its_schema() {
+    let schema =
+        jsonschema::validator_for(&serde_json::from_str(&read(std::env::var("SARIF_SCHEMA").unwrap())).unwrap())
+            .unwrap();
+    let removal = Sandbox::with(&[("my app.yaml", &crate::support::table("Orders", "id"))])
+        .run("diff 'my app.yaml' --if-deleted --format sarif")
+        .stdout;
+    for sarif in [shop("--format sarif"), removal] {
+        schema.validate(&serde_json::from_str(&sarif).unwrap()).unwrap();
+    }
+    assert!(!schema.is_valid(&json!({ "version": "2.1.0", "runs": [{}] })));
+}
