@@ -221,12 +221,12 @@ impl Page<'_> {
         let place = finding.location.as_ref().map(|location| format!(" · {}", self.link(location))).unwrap_or_default();
         put!(
             self,
-            "{} **{}** {}{place}\n",
+            "#### {} {} {}{place}\n",
             sign(finding.weight().verdict()),
             text(&finding.rule),
             code(&finding.resource)
         );
-        put!(self, "> {}\n", text(&finding.message));
+        put!(self, "- **What:** {}", text(&finding.message));
         if let Some(acceptance) = finding.acceptance() {
             return put!(self, "- **{}**\n", text(&acceptance));
         }

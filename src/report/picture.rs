@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::{Change, DependentKind, Impact, StackReport};
+use super::{Change, Dependent, DependentKind, Impact, StackReport};
 use crate::text::count;
 
 pub struct Node {
@@ -56,13 +56,11 @@ impl<'a> Painter<'a> {
         const DEEPEST: usize = 5;
         let mut nodes = vec![self.node(root, None, 0)];
         let mut next = 0;
-        while let Some(node) = nodes.get(next) {
-            let (id, depth, is_leaf) =
-                (node.label.clone(), node.depth + 1, node.is_rename || node.change.is_none() && next > 0);
-            let children = if is_leaf { Vec::new() } else { self.children(&id, next, depth) };
+        while let Some(depth) = nodes.get(next).map(|node| node.depth + 1) {
+            let children = self.children(&nodes, next);
             let room = if depth > DEEPEST { 0 } else { most.saturating_sub(nodes.len()).min(8) };
-            let (kept, hidden) = (children.len().min(room), children.len().saturating_sub(room));
-            nodes.extend(children.into_iter().take(kept));
+            let hidden = children.len().saturating_sub(room);
+            nodes.extend(children.into_iter().take(room));
             nodes.extend((hidden > 0).then(|| Node {
                 class: "more",
                 change: None,
@@ -79,31 +77,48 @@ impl<'a> Painter<'a> {
         Node { label: label.to_owned(), class, parent, depth, is_rename: false, group: None, change }
     }
 
-    fn children(&self, id: &str, parent: usize, depth: usize) -> Vec<Node> {
-        let child = |label: &str| self.node(label, Some(parent), depth);
+    fn children(&self, nodes: &[Node], parent: usize) -> Vec<Node> {
+        let node = &nodes[parent];
+        let child = |label: &str| self.node(label, Some(parent), node.depth + 1);
         let plain = |label: &str, class| Node { class, change: None, ..child(label) };
-        let caused = self.caused.get(id).into_iter().flatten().map(|&position| &self.stack.changes[position]);
+        let outsider = |dependent: &Dependent| {
+            let (stack, resource) = dependent.id.rsplit_once('/').unwrap_or((&dependent.id, "its resources"));
+            Node { group: Some(stack.to_owned()), ..plain(resource, "outside") }
+        };
+        let dependents =
+            |node: &Node| node.change.map_or(&[][..], |position| &self.stack.changes[position].dependents).iter();
+        if let ("output", Some(owner)) = (node.class, node.parent) {
+            return dependents(&nodes[owner])
+                .filter(|importer| importer.through.as_ref() == Some(&node.label))
+                .map(outsider)
+                .collect();
+        }
+        if parent > 0 && (node.is_rename || node.change.is_none()) {
+            return Vec::new();
+        }
+        let caused =
+            self.caused.get(node.label.as_str()).into_iter().flatten().map(|&position| &self.stack.changes[position]);
         let (updates, serious): (Vec<&Change>, Vec<&Change>) =
             caused.partition(|change| change.impact <= Impact::Update);
-        let mut children =
-            Vec::from_iter(self.renamed.get(id).map(|to| Node { is_rename: true, class: "add", ..child(to) }));
+        let mut updates: indexmap::IndexSet<_> = updates.into_iter().map(|change| &change.id).collect();
+        let mut children = Vec::from_iter(self.renamed.get(node.label.as_str()).map(|to| Node {
+            is_rename: true,
+            class: "add",
+            ..child(to)
+        }));
         children.extend(serious.iter().map(|change| child(&change.id)));
-        let dependents = self.position(id).map_or(&[][..], |position| &self.stack.changes[position].dependents);
-        let is_direct =
-            |through: &Option<String>| through.as_ref().is_none_or(|through| self.position(through).is_none());
-        for dependent in dependents.iter().filter(|dependent| is_direct(&dependent.through)) {
-            let (stack, resource) = dependent.id.rsplit_once('/').unwrap_or((&dependent.id, "its resources"));
-            children.extend(match dependent.kind {
-                DependentKind::Resource => None,
-                DependentKind::OtherStack => Some(Node { group: Some(stack.to_owned()), ..plain(resource, "outside") }),
-                _ => Some(plain(
-                    if dependent.kind == DependentKind::Export { &dependent.via } else { &dependent.id },
-                    "output",
-                )),
-            });
+        for dependent in dependents(node).filter(|dependent| dependent.through.is_none()) {
+            match dependent.kind {
+                DependentKind::Resource => updates.extend(
+                    (dependent.impact == Impact::Update && self.position(&dependent.id).is_some())
+                        .then_some(&dependent.id),
+                ),
+                DependentKind::OtherStack => children.push(outsider(dependent)),
+                DependentKind::Output | DependentKind::Export => children.push(plain(&dependent.id, "output")),
+            }
         }
         match updates.len() {
-            0..=3 => children.extend(updates.iter().map(|change| child(&change.id))),
+            0..=3 => children.extend(updates.iter().map(|id| child(id))),
             many => children.push(plain(&count(many, "resource"), "update")),
         }
         children

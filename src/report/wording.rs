@@ -73,7 +73,10 @@ impl Dependent {
             DependentKind::Export => format!("export {via}"),
             DependentKind::OtherStack => format!("{id} (another stack)"),
         };
-        self.through.as_ref().map_or_else(|| what.clone(), |through| format!("{through} => {what}"))
+        self.through
+            .as_ref()
+            .filter(|_| self.kind != DependentKind::OtherStack)
+            .map_or_else(|| what.clone(), |through| format!("{through} => {what}"))
     }
 }
 
@@ -246,14 +249,18 @@ fn cause_of(change: &Change, rename: Option<&String>) -> String {
         property.impact == change.impact && (change.through.is_none() || !property.caused_by.is_empty())
     };
     let deciding = change.properties.iter().filter(is_deciding);
-    let paths: indexmap::IndexSet<_> = deciding.map(|property| shortened(&property.path, 60)).collect();
-    let origin =
-        change.through.as_ref().or(Some(&change.root)).filter(|origin| **origin != change.id && !origin.is_empty());
-    let cause = match (rename, origin) {
-        (Some(rename), _) => rename.clone(),
-        (None, Some(origin)) if paths.is_empty() => origin.clone(),
-        (None, Some(origin)) => format!("{} (from {origin})", listed(paths, 2)),
-        (None, None) => listed(paths, 2),
+    let paths: indexmap::IndexSet<_> = deciding.clone().map(|property| shortened(&property.path, 60)).collect();
+    let causes = deciding.flat_map(|property| &property.caused_by).map(|cause| {
+        cause
+            .strip_prefix("resource ")
+            .map_or(cause.as_str(), |reference| reference.split('.').next().unwrap_or_default())
+    });
+    let causes: indexmap::IndexSet<_> = causes.collect();
+    let cause = match rename {
+        Some(rename) => rename.clone(),
+        None if paths.is_empty() => Some(change.root.clone()).filter(|root| *root != change.id).unwrap_or_default(),
+        None if causes.is_empty() => listed(paths, 2),
+        None => format!("{} (from {})", listed(paths, 2), listed(causes, 2)),
     };
     [Some(cause).filter(|cause| !cause.is_empty()), change.condition.clone()]
         .into_iter()
