@@ -17,7 +17,7 @@ inputs:
     description: Keeps this comment apart from those of other environments.
     default: default
   args:
-    description: More flags for cfnrisk diff.
+    description: More flags for cfnrisk diff, split at spaces.
     default: ""
   token:
     description: A token that may write to pull requests.
@@ -36,7 +36,8 @@ runs:
         key: cfnrisk-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.digest }}
     - if: steps.cache.outputs.cache-hit != 'true'
       shell: bash
-      run: cargo install --locked --path "$GITHUB_ACTION_PATH" --root "$RUNNER_TEMP/cfnrisk"
+      working-directory: ${{ github.action_path }}
+      run: cargo install --locked --path . --root "$RUNNER_TEMP/cfnrisk"
     # Saved now, since a job that a stop fails would not save it at its end.
     - if: steps.cache.outputs.cache-hit != 'true'
       uses: actions/cache/save@v4

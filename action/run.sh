@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The action's last step. Its inputs come as variables, so no text of theirs is ever run.
-set -euo pipefail
+set -feuo pipefail
 
 command=(cfnrisk diff --comment --fail-on "${INPUT_FAIL_ON:-stop}" --key "${INPUT_KEY:-default}")
 for flag in ${INPUT_ARGS:-}; do
@@ -8,6 +8,9 @@ for flag in ${INPUT_ARGS:-}; do
 done
 if [ -n "${INPUT_OLD:-}" ]; then
   command+=(-- "$INPUT_OLD")
+elif [ "$INPUT_BASE" = origin/ ]; then
+  echo "error: this is no pull request, so set the input base" >&2
+  exit 2
 else
   command+=("--git-base=$INPUT_BASE" --)
 fi

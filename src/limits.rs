@@ -21,6 +21,10 @@ impl Size {
         Self { nodes: 1, bytes: u32::try_from(text.len()).unwrap_or(u32::MAX), depth: 0 }
     }
 
+    pub fn of_nodes(count: usize) -> Self {
+        Self { nodes: u32::try_from(count).unwrap_or(u32::MAX), ..Self::default() }
+    }
+
     /// The size of a list or map with these children.
     pub fn around(children: impl Iterator<Item = Self>) -> Self {
         let inside = children.fold(Self::of_text(""), Self::plus);

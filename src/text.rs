@@ -50,6 +50,11 @@ pub fn capitalized(text: &str) -> String {
     rest.next().into_iter().flat_map(char::to_uppercase).chain(rest).collect()
 }
 
+/// "Or add one." as "Add one."
+pub fn without_or(step: &str) -> Option<String> {
+    step.strip_prefix("Or ").or(step.strip_prefix("Or, ")).map(capitalized)
+}
+
 pub fn shortened(text: &str, most: usize) -> Cow<'_, str> {
     match text.char_indices().nth(most) {
         Some((end, _)) => Cow::Owned(format!("{}...", &text[..end])),

@@ -1,5 +1,6 @@
 # A real change set through OIDC. Give the environment "production" required reviewers: its job then waits for one,
-# who finds the report in the first job's summary. Only the second role may execute a change set.
+# who finds the report in the first job's summary. Only the second role may execute a change set. Package local code
+# and nested templates before the plan step, and add --s3-bucket for a template of over 51,200 bytes.
 name: deploy
 on:
   push:

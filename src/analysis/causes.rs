@@ -21,6 +21,11 @@ impl Cause {
 
     fn with_values(&self) -> String {
         match self {
+            Self::Input { name, before, after }
+                if name.starts_with("condition ") && (before.is_hole() || after.is_hole()) =>
+            {
+                name.to_string()
+            }
             Self::Input { name, before, after } => format!("{name}{}", transition(before, after)),
             other => other.name(),
         }
@@ -112,6 +117,7 @@ impl<'a> Analysis<'a> {
                 lines.push(format!("{} more", trail.len() - 2 * ENDS));
             }
         }
+        lines.dedup();
         lines
     }
 

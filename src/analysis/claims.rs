@@ -14,6 +14,8 @@ pub struct Claim<'a> {
     /// The values of the row's `name`, then those of its `scope`.
     pub key: Vec<Value>,
     pub ranges: Vec<Value>,
+    /// Those of the ranges that are known.
+    nets: Vec<IpNet>,
     pub differs: Value,
     /// The paths of the name, for messages.
     pub paths: Vec<&'static str>,
@@ -38,10 +40,9 @@ impl Claim<'_> {
 
     /// Whether the ranges overlap. With none, the key alone decides.
     pub fn overlaps(&self, other: &Self) -> bool {
-        let net = |value: &Value| value.known()?.parse::<IpNet>().ok();
-        let overlap =
-            |a: &Value, b: &Value| a == b || net(a).zip(net(b)).is_some_and(|(a, b)| a.contains(&b) || b.contains(&a));
-        self.ranges.is_empty() || self.ranges.iter().any(|a| other.ranges.iter().any(|b| overlap(a, b)))
+        self.ranges.is_empty()
+            || self.nets.iter().any(|a| other.nets.iter().any(|b| a.contains(b) || b.contains(a)))
+            || self.nets.len() < self.ranges.len() && self.ranges.iter().any(|range| other.ranges.contains(range))
     }
 }
 
@@ -57,6 +58,7 @@ pub fn claims_of<'a>(resource: &'a Resource, stack: &Stack) -> Vec<Claim<'a>> {
             space: &resource.kind,
             key,
             ranges: Vec::new(),
+            nets: Vec::new(),
             differs: Value::default(),
             paths: schema.key.clone(),
             is_guess: schema.key_is_guessed,
@@ -116,6 +118,7 @@ impl<'a> Reader<'a, '_> {
             space: row.space.as_deref().unwrap_or(&self.resource.kind),
             key: [name, scope.clone()].concat(),
             ranges: ranges.clone().unwrap_or_default(),
+            nets: ranges.iter().flatten().filter_map(|range| range.known()?.parse().ok()).collect(),
             differs: row.differs.as_ref().map(first).unwrap_or_default(),
             paths: row.name.iter().map(String::as_str).collect(),
             is_guess: row.unverified,

@@ -49,7 +49,7 @@ impl<'a> Analysis<'a> {
                 let rivals = held
                     .get(&(claim.space, claim.key.clone()))?
                     .iter()
-                    .filter(|(holder, held)| self.clash(claimant, &claim, holder, held));
+                    .filter(|(holder, held)| claim.overlaps(held) && self.clash(claimant, &claim, holder, held));
                 let (holder, _) = rivals.max_by_key(|(holder, _)| holder.id == self.old_id(claimant.id()))?;
                 Some(Collision { claimant, holder, claim })
             });
@@ -104,7 +104,9 @@ impl<'a> Analysis<'a> {
         // An update that gives the key up runs first when the claimant depends on it.
         let waits_for_holder =
             !holder_goes && new.depends_on.contains(&holder.id) && self.update.changes.contains_key(&holder.id);
-        claim.overlaps(held)
+        // AWS can see a new name where the templates show none: behind a NoEcho parameter, for one.
+        let is_renamed_unseen = |path: &&str| claimant.edit_at(path).is_some() && holder.get(path) == new.get(path);
+        !(is_self && claim.paths.iter().any(is_renamed_unseen))
             && (!claim.differs.is_present() || is_elsewhere())
             && (holder_goes || !claim.row.is_some_and(|row| row.cleanup))
             && !(is_self && new.behavior.schema.deletes_first)

@@ -9,6 +9,9 @@ use super::{Analysis, DELETION_POLICY, REPLACE_POLICY, StackPolicy, policy_of};
 use crate::report::{Exposure, Fate, OldResource};
 use crate::template::{Id, PropertyPath, Resource};
 
+/// How many resources an exposure lists in each direction.
+const NEAREST: usize = 100;
+
 /// What replaces a resource directly.
 #[derive(Default)]
 pub struct Triggers {
@@ -87,7 +90,7 @@ impl<'a> Analysis<'a> {
             .filter(|action| denies(action))
             .map(|action| format!("the stack policy denies {action}"));
         let data = self.data(resource);
-        let dependents = self.dependents(&resource.id, usize::MAX);
+        let dependents = self.dependents(&resource.id, NEAREST);
         // An open way counts in full, one that only keeps the data for a quarter, and a blocked one not at all.
         let openness =
             |policy: &OldResource, action| match policy.fate > Fate::Unknown || resource.protection().is_some() {
@@ -113,7 +116,7 @@ impl<'a> Analysis<'a> {
                 paths.into_iter().map(|path| path.replace('/', ".")).collect()
             },
             replacing_parameters: parameters.into_iter().collect(),
-            replacing_resources: chain.iter().skip(1).map(Id::to_string).collect(),
+            replacing_resources: chain.iter().skip(1).take(NEAREST).map(Id::to_string).collect(),
             dependents,
             location: resource.place.location(),
         }

@@ -26,6 +26,8 @@ pub struct Surroundings {
     pub validations: Vec<Validation>,
     /// In a saved review, the fingerprints that the findings had before values were masked.
     pub fingerprints: BTreeMap<String, String>,
+    /// Whether an export may change, and AWS would not say who imports it.
+    pub has_unchecked_export: bool,
     /// Look-ups that failed or were denied.
     pub unknowns: Vec<String>,
 }
@@ -131,8 +133,9 @@ impl<'a> Analysis<'a> {
         let update = self.update;
         let exported = update.old.outputs.iter().filter(|(_, output)| output.export.is_present());
         let is_same = |old: &Value, new: &Value| update.comparer().edits(old, new).is_empty();
+        let by_name: foldhash::HashMap<_, _> = update.new.outputs.values().map(|new| (&new.export, new)).collect();
         let with_successor = exported.map(|(id, old)| {
-            let mut candidates = update.new.outputs.get(id).into_iter().chain(update.new.outputs.values());
+            let mut candidates = by_name.get(&old.export).copied().into_iter().chain(update.new.outputs.get(id));
             (id, old, candidates.find(|new| is_same(&old.export, &new.export)))
         });
         with_successor.filter(|(_, old, new)| new.is_none_or(|new| !is_same(&old.value, &new.value))).collect()

@@ -109,6 +109,7 @@ fn row(change: types::ResourceChange) -> Row {
         path: target.path,
         before_value: target.before_value,
         after_value: target.after_value,
+        attribute_change_type: text(target.attribute_change_type),
         drift: target.drift.map(|_| Default::default()),
     };
     let detail = |detail: types::ResourceChangeDetail| Detail {

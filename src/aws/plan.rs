@@ -19,17 +19,11 @@ use crate::text::{listed, sha1, shell_word};
 const LARGEST_BODY: usize = 51_200;
 const LONGEST_WAIT: Duration = Duration::from_secs(30 * 60);
 /// What AWS says when a template points at code or nested templates that are not in S3.
-const UNPACKAGED: [&str; 6] = [
-    "TemplateURL must be",
-    "not a valid S3 Uri",
-    "S3 error",
-    "NoSuchKey",
-    "specified key does not exist",
-    "'Location' should be a valid S3 URI",
-];
+const UNPACKAGED: [&str; 4] = ["TemplateURL must be", "valid S3 Uri", "valid S3 URI", "specified key does not exist"];
 
-#[derive(Clone, Default)]
 pub struct PlanOptions {
+    /// Tells the user something at once, in case the process is killed.
+    pub tell: fn(&str),
     pub keep: bool,
     pub drift: bool,
     pub s3_bucket: Option<String>,
@@ -207,17 +201,17 @@ impl Aws {
                 ));
                 Ok(Outcome::Reviewed(fetched))
             }
-            outcome => match (self.delete(&stack, &name).await, outcome) {
+            outcome => match (self.delete(&stack, &name, signals.has_come.then_some(options.tell)).await, outcome) {
                 (Ok(()), Ok(Outcome::Reviewed(mut fetched))) => {
                     fetched.change_set.iter_mut().for_each(|set| set.execution_status = None);
                     Ok(Outcome::Reviewed(fetched))
                 }
                 (Ok(()), outcome) => outcome,
                 (Err(error), outcome) => bail!(
-                    "{}the change set {name} may be left behind: {}\nDelete it with `aws cloudformation delete-change-set --stack-name {} --change-set-name {name}`.",
+                    "{}the change set may be left behind: {}\nDelete it with `{}`.",
                     outcome.err().map(|first| format!("{first}\n")).unwrap_or_default(),
                     error.first_line(),
-                    shell_word(&stack),
+                    delete_command(&stack, &name),
                 ),
             },
         }
@@ -239,7 +233,10 @@ impl Aws {
         Ok(Outcome::Reviewed(Box::new(self.reviewed(set, deployed, local).await?)))
     }
 
-    async fn delete(&self, stack: &str, name: &str) -> Result<()> {
+    async fn delete(&self, stack: &str, name: &str, tell: Option<fn(&str)>) -> Result<()> {
+        if let Some(tell) = tell {
+            tell(&format!("Deleting the change set. If this is cut short, run `{}`.", delete_command(stack, name)));
+        }
         let mut pauses = Pauses::new(Duration::from_secs(5 * 60));
         loop {
             match self
@@ -258,6 +255,10 @@ impl Aws {
             }
         }
     }
+}
+
+fn delete_command(stack: &str, name: &str) -> String {
+    format!("aws cloudformation delete-change-set --stack-name {} --change-set-name {name}", shell_word(stack))
 }
 
 /// Growing pauses with jitter. The SDK's own waiter sleeps 30 seconds, and takes "no changes" for a failure.
@@ -297,7 +298,7 @@ fn defaults_remark(deployed: &Deployed, stack: &Described, side: &Side<'_>) -> O
             planned.new.inputs.get(*name).is_some_and(|kept| kept != *value && !kept.is_hole())
         });
     let names = listed(differing.filter_map(|(name, _)| name.strip_prefix("parameter ")), 5);
-    (!lost.is_empty()).then(|| {
+    (!lost.is_empty() && !names.is_empty()).then(|| {
         format!(
             "the deployed values of {names} were kept; the template's defaults would replace or remove {}",
             listed(lost, 5)
@@ -317,5 +318,13 @@ fn without_secrets(text: &str, side: &Side<'_>) -> String {
         Some(Given::Text(value)) => Some(value.as_str()),
         _ => entry.value.text_of("Default"),
     });
-    values.filter(|value| !value.is_empty()).fold(text.to_owned(), |text, value| text.replace(value, secrets::MASK))
+    // Masking a very short one inside our own words would give it away.
+    let mask = |text: String, value: &str| match value.len() {
+        0 => text,
+        1..=3 => ["''", "\"\"", "()", "[]"]
+            .iter()
+            .fold(text, |text, marks| text.replace(&format!("{}{value}{}", &marks[..1], &marks[1..]), secrets::MASK)),
+        _ => text.replace(value, secrets::MASK),
+    };
+    values.fold(text.to_owned(), mask)
 }

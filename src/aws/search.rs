@@ -8,7 +8,7 @@ use super::client::{Aws, Call, failed};
 use super::for_each;
 use super::stacks::Described;
 use crate::analysis::{Consumers, Needs, Use, Used};
-use crate::change::Side;
+use crate::change::{ChangeSet, Side};
 use crate::saved::Fetched;
 use crate::template::{Given, Id};
 
@@ -33,10 +33,16 @@ impl Aws {
             }
         }
         let needs = fetched.job().needs();
-        let importers = self.importers(&needs, own, &mut fetched.surroundings.unknowns).await;
-        if needs.needs_search() || !importers.is_empty() {
-            self.search(&needs, &importers, own, &mut fetched).await;
-        }
+        let (importers, unanswered) = self.importers(&needs, own).await;
+        // The other stacks' templates show imports too.
+        let reads_all = needs.needs_search() || !unanswered.is_empty();
+        let is_whole =
+            (reads_all || !importers.is_empty()) && self.search(&needs, reads_all, &importers, own, &mut fetched).await;
+        let has_exports = own.is_some_and(|own| own.outputs.iter().any(|output| output.export_name.is_some()));
+        let may_have_changed =
+            !update.has_templates && has_exports && !fetched.change_set.as_ref().is_some_and(ChangeSet::has_no_changes);
+        fetched.surroundings.has_unchecked_export = may_have_changed || !unanswered.is_empty() && !is_whole;
+        fetched.surroundings.unknowns.extend(unanswered);
         // ListImports is the authority on imports. The templates only add which resource holds each.
         let uses = &mut fetched.surroundings.uses;
         for (output, stack) in importers {
@@ -51,8 +57,8 @@ impl Aws {
         fetched
     }
 
-    /// Each output that is imported, with a stack that imports it.
-    async fn importers(&self, needs: &Needs, own: Option<&Described>, unknowns: &mut Vec<String>) -> Vec<(Id, String)> {
+    /// Each output that is imported, with a stack that imports it; and the questions that got no answer.
+    async fn importers(&self, needs: &Needs, own: Option<&Described>) -> (Vec<(Id, String)>, Vec<String>) {
         let deployed_name = |id: &Id| own?.outputs.iter().find(|output| output.output_key() == Some(id))?.export_name();
         let ask = async |(id, name): &(Id, crate::template::Value)| match deployed_name(id).or(name.known()) {
             Some(name) => {
@@ -60,7 +66,7 @@ impl Aws {
             }
             None => Err(format!("who imports the output {id}: the export's name is not known")),
         };
-        let mut importers = Vec::new();
+        let (mut importers, mut unknowns) = (Vec::new(), Vec::new());
         for ((id, _), stacks) in needs
             .exports
             .iter()
@@ -71,7 +77,7 @@ impl Aws {
                 Err(unknown) => unknowns.push(unknown),
             }
         }
-        importers
+        (importers, unknowns)
     }
 
     async fn list_imports(&self, export: &str) -> Call<Vec<String>> {
@@ -92,16 +98,25 @@ impl Aws {
         }
     }
 
-    async fn search(&self, needs: &Needs, importers: &[(Id, String)], own: Option<&Described>, fetched: &mut Fetched) {
+    /// Reads every other stack, or only the importers. False if one could not be read.
+    async fn search(
+        &self,
+        needs: &Needs,
+        reads_all: bool,
+        importers: &[(Id, String)],
+        own: Option<&Described>,
+        fetched: &mut Fetched,
+    ) -> bool {
         let (update, found) = (&fetched.prediction, &mut fetched.surroundings);
         let mut stacks = match self.all_stacks().await {
             Ok(stacks) => stacks,
-            Err(failure) => return found.unknowns.push(failure.costs("users in other stacks")),
+            Err(failure) => {
+                found.unknowns.push(failure.costs("users in other stacks"));
+                return false;
+            }
         };
         let is_own = |stack: &Described| stack.name == update.name || own.is_some_and(|own| own.arn == stack.root);
-        stacks.retain(|stack| {
-            !is_own(stack) && (needs.needs_search() || importers.iter().any(|(_, name)| *name == stack.name))
-        });
+        stacks.retain(|stack| !is_own(stack) && (reads_all || importers.iter().any(|(_, name)| *name == stack.name)));
         let read = async |stack: &Described| {
             let template = self
                 .template(&stack.name, None, &TemplateStage::Processed, format!("<template of {}>", stack.name))
@@ -136,5 +151,6 @@ impl Aws {
             let names = crate::text::listed(unread.iter().map(|(stack, _)| &stack.name), 5);
             found.unknowns.push(format!("users in the templates of {names}: {}", error.first_line()));
         }
+        unread.is_empty()
     }
 }

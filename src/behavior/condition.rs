@@ -21,6 +21,7 @@ pub struct Condition {
     at_least: Option<f64>,
     not_below: Option<String>,
     any_item: Option<Vec<Condition>>,
+    any_old_item: Option<Vec<Condition>>,
     used_as: Option<String>,
     key: String,
     named: Option<Vec<String>>,
@@ -113,6 +114,10 @@ impl Condition {
         let (olds, news) = (values(subject.old), values(subject.new));
         let (old, new) = (olds[0], news[0]);
         let items = |test| self.item_changes(subject, old, new, test);
+        let any_item = |list: &Value, conditions: &[Condition]| {
+            let meets = |item| Subject { item: Some(item), ..*subject }.meets(conditions, "");
+            if list.is_hole() { None } else { any(list.items().iter().map(meets)) }
+        };
         let checks = [
             self.from.as_ref().map(|patterns| subject.matches(&olds, patterns)),
             self.to.as_ref().map(|patterns| subject.matches(&news, patterns)),
@@ -132,10 +137,8 @@ impl Condition {
                 .map(|percent| numbers(old, new, |old, new| new > old && (new - old) * 100.0 < old * percent)),
             self.at_least.map(|least| numbers(new, new, |new, _| new >= least)),
             self.not_below.as_ref().map(|other| numbers(new, subject.new.get(other), |new, other| new >= other)),
-            self.any_item.as_ref().map(|conditions| {
-                let meets = |item| Subject { item: Some(item), ..*subject }.meets(conditions, "");
-                if new.is_hole() { None } else { any(new.items().iter().map(meets)) }
-            }),
+            self.any_item.as_ref().map(|conditions| any_item(new, conditions)),
+            self.any_old_item.as_ref().map(|conditions| any_item(old, conditions)),
             self.used_as.as_ref().map(|path| {
                 Some(subject.stack?.resources.values().any(|other| other.get(path).refers_to(&subject.new.id)))
             }),

@@ -38,7 +38,7 @@ rows! {
         paths: Vec<String>, impact: Impact, effect: String, fix: Vec<String>,
         mild: bool, intended: bool, missed_by_change_sets: bool,
     }
-    hazard: HazardRow { paths: Vec<String>, rule: String, effect: String, fix: Vec<String>, error: Option<String> }
+    hazard: HazardRow { paths: Vec<String>, rule: String, effect: String, fix: Vec<String>, error: Option<String>, mild: bool }
     moves: MovesRow { paths: Vec<String>, attributes: Vec<String> }
     data: DataRow { noun: String, holds: Option<String>, soft: bool }
     protection: ProtectionRow { path: String, on: Vec<String> }

@@ -37,7 +37,7 @@ replies! {
     Detail { target: Target, evaluation: String, change_source: String, causing_entity: String }
     Target {
         attribute: String, name: String, requires_recreation: String, path: String,
-        before_value: String, after_value: String, drift: Drift,
+        before_value: String, after_value: String, attribute_change_type: String, drift: Drift,
     }
     /// There only when the live value differs from the deployed one.
     Drift {}
@@ -255,6 +255,12 @@ impl Detail {
     pub(crate) fn target(&self) -> &Target {
         static NONE: std::sync::LazyLock<Target> = std::sync::LazyLock::new(Target::default);
         self.target.as_ref().unwrap_or(&NONE)
+    }
+
+    /// Whether the template only catches up with the live resource, which is left as it is.
+    pub(crate) fn is_already_live(&self) -> bool {
+        self.change_source.as_deref() == Some("NoModification")
+            || self.target().attribute_change_type.as_deref() == Some("SyncWithActual")
     }
 
     pub(crate) fn changed_parameter(&self) -> Option<&str> {

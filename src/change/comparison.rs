@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::{Cause, ChangeSet, Update};
+use super::{Cause, ChangeSet, Gap, Row, Update};
 use crate::document::{Disk, Files};
-use crate::error::Result;
+use crate::error::{Result, bail};
 use crate::parallel::both_sides;
-use crate::template::{Context, Environment, Given, Id, NESTED_STACK, Parameters, Resource, Stack, Template};
+use crate::template::{Context, Environment, Given, Id, NESTED_STACK, Parameters, Resource, Stack, Template, Value};
 use crate::text::listed;
 
 /// One side of an update, before evaluation.
@@ -81,7 +81,9 @@ impl<'a> Comparison<'a> {
         if !old.parameters.complete {
             old.parameters = set.deployed_parameters().merged(&old.parameters);
         }
-        Ok(self.predict()?.with_change_set(set))
+        let prediction = self.predict()?;
+        check_fit(&prediction, set)?;
+        Ok(prediction.with_change_set(set))
     }
 
     pub fn predict(&self) -> Result<Update> {
@@ -107,15 +109,17 @@ impl<'a> Comparison<'a> {
             .extend(stray.map(|name| format!("a value was given for {name}, but the template has no such parameter")));
         note_changed_defaults(&mut update);
 
+        let is_from_ssm =
+            |name: &str| update.old.parameters.iter().any(|parameter| parameter.from_ssm && parameter.name == name);
         let guessed: Vec<_> = old
             .open_parameters()
-            .filter(|(name, has_default)| *has_default && !new_values.values.contains_key(*name))
+            .filter(|(name, has_default)| *has_default && !new_values.values.contains_key(*name) && !is_from_ssm(name))
             .collect();
         if !guessed.is_empty() && !old.parameters.complete && !new.parameters.complete {
             let values = guessed.iter().map(|(name, _)| (name.to_string(), Given::Hidden)).collect();
             let hidden = Parameters { values, complete: false };
             let other = self.between([(old, &old_values.merged(&hidden)), (new, &new_values.merged(&hidden))], true)?;
-            if !update.changes.is_empty() || !other.changes.is_empty() {
+            if !update.changes.is_empty() || old.template.0.source.text != new.template.0.source.text {
                 let names = listed(guessed.iter().map(|(name, _)| name), 3);
                 update.unknowns.push(format!(
                     "no parameter file was given, so the defaults of {names} stand in for the deployed values"
@@ -145,7 +149,19 @@ impl<'a> Comparison<'a> {
         let nested = old.resources.values().filter(|resource| resource.kind == NESTED_STACK);
         let closed: Vec<Id> = nested.filter(is_half_open).map(|resource| resource.id.clone()).collect();
         let (old, new) = if closed.is_empty() { (old, new) } else { evaluate(&closed)? };
-        Ok(self.update(old, new))
+        let mut update = self.update(old, new);
+        for stack in
+            closed.iter().filter(|id| !update.changes.contains_key(*id)).filter_map(|id| update.new.resources.get(id))
+        {
+            let message = "its template is at hand on one side only".into();
+            update.gaps.push(Gap {
+                id: stack.id.clone(),
+                message,
+                content: Value::default(),
+                place: stack.place.clone(),
+            });
+        }
+        Ok(update)
     }
 
     fn update(&self, old: Stack, new: Stack) -> Update {
@@ -162,6 +178,34 @@ impl<'a> Comparison<'a> {
         };
         update.predicted()
     }
+}
+
+/// Refuses templates that belong to another update, or that are swapped.
+fn check_fit(prediction: &Update, set: &ChangeSet) -> Result<()> {
+    let Update { old, new, .. } = prediction;
+    let has = |stack: &Stack, id: &str| stack.resources.contains_key(id) || stack.switched_off.contains_key(id);
+    let is_reversed = |row: &&Row| match row.action.as_deref() {
+        Some("Add") => has(old, row.id()) && !has(new, row.id()),
+        Some("Remove") => has(new, row.id()) && !has(old, row.id()),
+        _ => false,
+    };
+    if let Some(row) = set.rows().find(is_reversed) {
+        bail!(
+            "the templates do the opposite of the change set to {}; --old is the deployed one, and --new the proposed one",
+            row.id()
+        );
+    }
+    let is_whole = |stack: &Stack| {
+        stack.blind_spots.is_empty() && stack.resources.values().all(|resource| resource.behavior.is_known())
+    };
+    let is_foreign = |row: &Row| !has(old, row.id()) && !has(new, row.id());
+    if set.rows().next().is_some() && set.rows().all(is_foreign) && is_whole(old) && is_whole(new) {
+        bail!(
+            "the templates have none of the change set's resources; check that they are for the stack {}",
+            set.name()
+        );
+    }
+    Ok(())
 }
 
 /// The values of both sides. One that has neither a value nor a default on one side is taken from the other.

@@ -181,7 +181,9 @@ impl Change {
             (Impact::Replace, _) => Some(true),
             (Impact::MayReplace, _) => Some(false),
             (Impact::Add | Impact::Import | Impact::Remove, _) | (_, None) => None,
-            (_, Some(_)) if resource.behavior.is_custom => self.property_edits().next().map(|_| false),
+            (_, Some(_)) if resource.behavior.is_custom || !resource.behavior.is_known() => {
+                self.property_edits().find(|edit| edit.effect.row.is_none()).map(|_| false)
+            }
             (_, Some(name)) if name.starts_with("Outputs.") => self.property_edits().next().map(|_| false),
             (_, Some(name)) => {
                 let rows = resource

@@ -43,13 +43,15 @@ impl Update {
         let claims = claims(placed);
         for claim in &claims {
             let mut edits: Vec<_> = known.extract_if(.., |edit| edit.path.property() == claim.name).collect();
+            if claim.details.iter().all(|detail| detail.is_already_live()) {
+                continue;
+            }
             let stays = self.references_stay(claim)
                 || from_templates && edits.is_empty() && self.is_phantom(claim, placed, &new);
             if stays && (edits.is_empty() || !from_templates) {
                 change
                     .remarks
                     .push(format!("a phantom change: AWS lists {}, but its value stays the same", claim.name));
-                change.edits.push(Edit { certain: false, ..reported_edit(claim, &new) });
                 continue;
             }
             let has_values = !edits.is_empty();
@@ -121,9 +123,7 @@ fn claims<'a>(placed: &'a PlacedRow<'_>) -> Vec<Claim<'a>> {
             secrecy: Secrecy::Open,
         });
         let cause = match (detail.change_source.as_deref(), detail.causing_entity.as_deref()) {
-            _ if detail.target().drift.is_some() && detail.change_source.as_deref() != Some("NoModification") => {
-                Some(Cause::Drift)
-            }
+            _ if detail.target().drift.is_some() && !detail.is_already_live() => Some(Cause::Drift),
             (Some("ParameterReference"), Some(parameter)) => Some(Cause::Input {
                 name: format_smolstr!("parameter {}{parameter}", placed.prefix),
                 before: Value::default(),
@@ -221,8 +221,8 @@ fn settle_impact(change: &mut Change, replacement: Option<&str>, claims: &[Claim
         }
         Some("Conditional") => {
             let is_explained = claims.iter().any(|claim| claim.requires("Always") || claim.requires("Conditionally"));
-            change.impact =
-                worst(change).filter(|impact| is_explained && *impact != Impact::Unknown).unwrap_or(Impact::MayReplace);
+            let impact = worst(change).unwrap_or_default();
+            change.impact = if is_explained && impact != Impact::Unknown { impact } else { Impact::MayReplace };
         }
         None => change.impact = worst(change).unwrap_or_default(),
         Some(other) => {

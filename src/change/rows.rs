@@ -97,6 +97,14 @@ impl Update {
     fn change_of_row(&mut self, id: &Id, placed: &PlacedRow<'_>, predicted: Option<Change>) -> Change {
         let row = &*placed.row;
         let action = row.action.as_deref().unwrap_or("none");
+        for (stack, context) in [(&mut self.old, &row.before_context), (&mut self.new, &row.after_context)] {
+            // The context has what a macro made of the resource.
+            if let Some(resource) =
+                stack.resources.get_mut(id).filter(|resource| context.is_some() && resource.properties.calls_macro())
+            {
+                resource.properties = resource_of(id, row, context.as_deref()).properties;
+            }
+        }
         let from_templates =
             self.has_templates && self.old.resources.contains_key(id) && self.new.resources.contains_key(id);
         let is_inspected = placed.set.child_of(row).is_some();
@@ -119,7 +127,9 @@ impl Update {
             "Add" => change.impact = Impact::Add,
             "Import" => change.impact = Impact::Import,
             "Remove" => change.impact = Impact::Remove,
-            "Modify" | "SyncWithActual" => self.reconcile(&mut change, placed, from_templates.then_some(edits)),
+            // Only CloudFormation's own record changes.
+            "SyncWithActual" => change.impact = Impact::Update,
+            "Modify" => self.reconcile(&mut change, placed, from_templates.then_some(edits)),
             other => change.remarks.push(format!("AWS gives the action {other}, which does not say what will happen")),
         }
         if row.resource_drift_status.as_deref() == Some("DELETED") {
@@ -154,6 +164,10 @@ impl Update {
             if is_uninspected || may_be_dropped || set.is_incomplete() {
                 change.remarks.push("predicted from the templates, since AWS's reply does not cover it".into());
                 self.changes.insert(id, change);
+            } else if change.is_routine() && change.both().is_none() {
+                // Our hash of a version or a deployment is not the one that AWS has.
+                self.old.resources.swap_remove(&id);
+                self.new.resources.swap_remove(&id);
             } else if change.impact != Impact::MayReplace
                 && change.proviso.is_none()
                 && !change.is_routine()

@@ -37,11 +37,11 @@ pub struct Args {
     #[command(flatten)]
     outside: Outside,
     #[command(flatten)]
-    output: Output,
+    pub(super) output: Output,
 }
 
 impl Args {
-    pub(super) fn run(self) -> Result<Status> {
+    pub(super) fn run(&self) -> Result<Status> {
         let settings = self.context.settings()?;
         let mut run = match &self.stack {
             Some(stack) => block_on(async {

@@ -69,7 +69,11 @@ impl Posting {
             return print(&Target::body(forge, &self.key, report, &dialect));
         }
         tell(&match self.target.target()?.post(&self.key, report, self.label)? {
-            Posted::Created => "Posted the comment.".into(),
+            Posted::Created(None) => "Posted the comment.".into(),
+            Posted::Created(Some(author)) => format!(
+                "warning: posted the comment, but the token may not ask who it is\nPass --author '{author}', or each run will post another."
+            ),
+            Posted::WithoutLabel => "warning: the comment is up to date, but the token may not set labels".into(),
             Posted::Edited => "Updated the comment.".into(),
             Posted::Unchanged => "The comment is up to date.".into(),
             Posted::NotNeeded => "No infrastructure changes, so no comment.".into(),

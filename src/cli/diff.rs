@@ -42,11 +42,11 @@ pub struct Args {
     #[command(flatten)]
     outside: Outside,
     #[command(flatten)]
-    output: Output,
+    pub(super) output: Output,
 }
 
 impl Args {
-    pub(super) fn run(self) -> Result<Status> {
+    pub(super) fn run(&self) -> Result<Status> {
         let mut settings = self.context.settings()?;
         // The base revision may have had none.
         let read_base = |path: &PathBuf| if path.exists() { Config::from_file(path) } else { Ok(Config::default()) };

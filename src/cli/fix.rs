@@ -57,19 +57,17 @@ impl Args {
             fixer.run(&self.rename)?;
         }
         let is_deployed = |path: &Path| {
-            paths.len() == 2
-                && before
-                    .update
-                    .old
-                    .resources
-                    .values()
-                    .any(|old| old.place.source.as_ref().is_some_and(|source| source.path.as_deref() == Some(path)))
+            paths.len() == 2 && before.update.old.resources.values().any(|old| old.place.path() == Some(path))
         };
         for (path, text) in &fixer.draft.files {
             // The old template is a record of what is deployed, so its edits go to a new file.
             let target = if is_deployed(path) { first_step_path(path) } else { path.clone() };
             if target != *path {
-                fixer.left.push(format!("deploy {} first, and the new template only after that", target.display()));
+                fixer.left.push(format!(
+                    "deploy {} first, which is {} with these policies, and the new template only after that",
+                    target.display(),
+                    path.display()
+                ));
             }
             files.push((Some(path), target, text.clone()));
         }
@@ -82,7 +80,7 @@ impl Args {
         for (origin, target, text) in &files {
             let original = origin.and_then(|path| std::fs::read_to_string(path).ok()).unwrap_or_default();
             let names =
-                [origin.map_or("/dev/null".into(), |path| path.display().to_string()), target.display().to_string()];
+                [origin.map_or("/dev/null".into(), |_| target.display().to_string()), target.display().to_string()];
             let (diff, is_blanked) = unified([&names[0], &names[1]], [&original, text], &before.update);
             print(&diff)?;
             if self.write {

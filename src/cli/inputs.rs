@@ -70,6 +70,10 @@ impl Context {
         Connection { profile: self.profile.clone(), region: self.region.clone() }
     }
 
+    pub fn parameter_names(&self) -> impl Iterator<Item = &str> {
+        self.param.iter().filter_map(|assignment| Some(assignment.split_once('=')?.0))
+    }
+
     pub fn shared_file(&self) -> Option<&PathBuf> {
         self.params.as_ref()
     }

@@ -1,5 +1,6 @@
 //! Prints a report, and turns it into an exit status.
 
+use std::cell::Cell;
 use std::io::{ErrorKind, IsTerminal, Write};
 use std::path::PathBuf;
 
@@ -53,6 +54,8 @@ pub struct Output {
     comment: bool,
     #[command(flatten)]
     posting: Posting,
+    #[arg(skip)]
+    has_reported: Cell<bool>,
 }
 
 impl Threshold {
@@ -96,7 +99,15 @@ impl Output {
         status
     }
 
+    /// Without this, an earlier pass would stay on the pull request.
+    pub(super) fn post_failure(&self, error: &Error) {
+        if self.comment && !self.has_reported.get() {
+            _ = self.posting.post(&Report::new(Vec::new(), vec![error.first_line().to_owned()]), || false);
+        }
+    }
+
     fn emit(&self, report: &Report) -> Result<Status> {
+        self.has_reported.set(true);
         let text = match self.format {
             Format::Table => report.to_text(self.layout()),
             Format::Markdown => report.to_markdown(&Dialect::default()),

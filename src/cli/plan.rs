@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Status;
 use super::inputs::{Context, Outside};
-use super::output::Output;
+use super::output::{Output, tell};
 use crate::aws::{Aws, Connection, PlanOptions, Signals, block_on};
 use crate::config::Config;
 use crate::document::Disk;
@@ -50,11 +50,11 @@ pub struct Args {
     #[command(flatten)]
     outside: Outside,
     #[command(flatten)]
-    output: Output,
+    pub(super) output: Output,
 }
 
 impl Args {
-    pub(super) fn run(self) -> Result<Status> {
+    pub(super) fn run(&self) -> Result<Status> {
         let settings = self.context.settings()?;
         let members = deployed_members(
             &self.context,
@@ -64,11 +64,12 @@ impl Args {
             self.new_params.as_ref(),
         )?;
         let options = PlanOptions {
+            tell,
             keep: self.keep,
             drift: self.drift,
-            s3_bucket: self.s3_bucket,
-            role_arn: self.role_arn,
-            capabilities: self.capabilities,
+            s3_bucket: self.s3_bucket.clone(),
+            role_arn: self.role_arn.clone(),
+            capabilities: self.capabilities.clone(),
         };
         let results = block_on(async {
             let (mut signals, mut results) = (Signals::catch()?, Vec::new());
@@ -85,7 +86,15 @@ impl Args {
             }
             Ok(results)
         })?;
-        self.output.finish_fetched(results, settings, self.save.as_ref(), |run| self.outside.add_to(run, &self.context))
+        let is_predicted = results.iter().flatten().any(|fetched| fetched.change_set.is_none());
+        let status = self
+            .output
+            .finish_fetched(results, settings, self.save.as_ref(), |run| self.outside.add_to(run, &self.context))?;
+        if self.keep && is_predicted {
+            tell("error: no change set could be made, so there is none to keep; the report's remarks say why");
+            return Ok(Status::NotAnalyzed);
+        }
+        Ok(status)
     }
 }
 
@@ -107,6 +116,12 @@ pub fn deployed_members(
     }
     if stack.is_some() && members.iter().any(|member| member.path != members[0].path) {
         bail!("{} holds several templates; name the one for --stack", path.display());
+    }
+    let is_declared = |name: &&str| {
+        members.iter().any(|member| member.side.as_ref().map_or(true, |side| side.template.declares_parameter(name)))
+    };
+    if let Some(name) = context.parameter_names().find(|name| !is_declared(name)) {
+        bail!("{} has no parameter {name}; check --param", path.display());
     }
     Ok(members)
 }

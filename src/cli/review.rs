@@ -40,11 +40,11 @@ pub struct Args {
     #[command(flatten)]
     outside: Outside,
     #[command(flatten)]
-    output: Output,
+    pub(super) output: Output,
 }
 
 impl Args {
-    pub(super) fn run(self) -> Result<Status> {
+    pub(super) fn run(&self) -> Result<Status> {
         let settings = self.context.settings()?;
         let arn = self.inputs.first().and_then(|input| input.to_str()).filter(|input| input.starts_with("arn:"));
         if self.stack.is_some() || arn.is_some() {

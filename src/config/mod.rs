@@ -10,7 +10,7 @@ use toml::Spanned;
 
 pub use settings::{Settings, StackSettings};
 
-use crate::document::{Disk, Files, Source, absolute, normalized};
+use crate::document::{Disk, Files, Source, absolute, relative};
 use crate::error::Result;
 use crate::report::Severity;
 use crate::rules;
@@ -97,7 +97,7 @@ impl Config {
         for path in
             config.stacks.iter_mut().flat_map(|stack| [&mut stack.template, &mut stack.parameter_file]).flatten()
         {
-            *path = normalized(&folder.join(&*path));
+            *path = relative(&folder.join(&*path));
         }
         Ok(config)
     }

@@ -82,3 +82,17 @@ pub fn normalized(path: &Path) -> PathBuf {
 pub fn absolute(path: &Path) -> PathBuf {
     normalized(&std::env::current_dir().unwrap_or_default().join(path))
 }
+
+/// The shortest path from the working directory.
+pub fn relative(path: &Path) -> PathBuf {
+    let path = normalized(path);
+    if path.is_relative() && !path.starts_with("..") {
+        return path;
+    }
+    let (here, path) = (absolute(Path::new("")), absolute(&path));
+    let mut ways = here
+        .ancestors()
+        .enumerate()
+        .filter_map(|(levels, folder)| Some(Path::new(&"../".repeat(levels)).join(path.strip_prefix(folder).ok()?)));
+    ways.next().unwrap_or_else(|| path.clone())
+}

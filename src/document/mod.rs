@@ -10,7 +10,7 @@ mod yaml;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use files::{Disk, Files, absolute, normalized, read_limited, write_atomically};
+pub use files::{Disk, Files, absolute, normalized, read_limited, relative, write_atomically};
 pub(crate) use node::object;
 pub use node::{Entry, IntoNode, Kind, Node, Span};
 pub use source::Source;

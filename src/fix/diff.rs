@@ -96,7 +96,13 @@ impl Blanker<'_> {
                     self.visit(&entry.value, is_secret || is_named_so);
                 }
             }
-            Kind::List(items) => items.iter().for_each(|item| self.visit(item, is_secret)),
+            Kind::List(items) => {
+                let before = std::iter::once(None).chain(items.iter().map(Node::text));
+                items
+                    .iter()
+                    .zip(before)
+                    .for_each(|(item, before)| self.visit(item, is_secret || secrets::is_secret_flag(before)));
+            }
             Kind::Quoted(text) | Kind::Bare(text)
                 if is_secret || secrets::is_spelled_out(text) || self.flowing.contains(text.as_str()) =>
             {

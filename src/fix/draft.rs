@@ -1,6 +1,5 @@
 //! The files as they would be after the edits so far.
 
-use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -34,21 +33,8 @@ impl Draft {
     }
 
     pub(super) fn template(&self, path: &Path) -> Result<Template, String> {
-        thread_local! {
-            // A template with many findings is asked for many times.
-            static LAST: RefCell<Option<Template>> = const { RefCell::new(None) };
-        }
-        let text = self.text(path)?;
-        let is_current = |template: &Template| {
-            template.0.source.path.as_deref() == Some(path) && template.0.source.text == text.trim_start_matches(BOM)
-        };
-        let template = LAST
-            .take()
-            .filter(is_current)
-            .map_or_else(|| Template::read(self, path), Ok)
-            .map_err(|error| error.first_line().to_owned())?;
-        LAST.set(Some(template.clone()));
-        Ok(template)
+        self.text(path)?;
+        Template::read(self, path).map_err(|error| error.first_line().to_owned())
     }
 
     /// A copy with the edits made. Every byte outside them stays.

@@ -7,7 +7,8 @@ mod refactor;
 mod references;
 mod renames;
 
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 pub use diff::unified;
 pub use draft::Draft;
@@ -20,7 +21,7 @@ use crate::document::{Files, Span};
 use crate::error::Result;
 use crate::pipeline::{Job, Run};
 use crate::report::{Finding, StackReport};
-use crate::template::{Place, Resource, Template};
+use crate::template::{Resource, Template};
 
 /// Replaces a span of one file. An empty span inserts.
 #[derive(Clone, PartialEq)]
@@ -41,6 +42,8 @@ pub struct Repair {
 pub struct State {
     pub update: Update,
     pub report: StackReport,
+    /// Each file of either side, parsed as it is written, or why it cannot be edited.
+    templates: BTreeMap<PathBuf, std::result::Result<Template, String>>,
 }
 
 pub struct Fixer<'a> {
@@ -61,7 +64,17 @@ impl Fixer<'_> {
     fn state_of(&self, draft: &Draft) -> Result<State> {
         let mut run = Run::from(Job::from((self.load)(draft)?));
         let report = run.report(self.settings).stacks.remove(0);
-        Ok(State { update: run.jobs.remove(0).update, report })
+        let (update, mut templates) = (run.jobs.remove(0).update, BTreeMap::new());
+        for path in update
+            .old
+            .resources
+            .values()
+            .chain(update.new.resources.values())
+            .filter_map(|resource| resource.place.path())
+        {
+            templates.entry(path.to_owned()).or_insert_with(|| draft.template(path));
+        }
+        Ok(State { update, report, templates })
     }
 
     /// Each step sees the result of the one before, so a resource whose rename is undone gets no policy for it.
@@ -123,12 +136,13 @@ impl Fixer<'_> {
             .find(is_worse)
             .map_or(Ok(()), |finding| Err(format!("it would raise {} on {}", finding.rule, finding.resource)))
     }
+}
 
-    /// The file that declares a resource, parsed as it is written.
-    fn template_of(&self, place: &Place) -> std::result::Result<(PathBuf, Template), String> {
-        let path: &Path =
-            place.source.as_ref().and_then(|source| source.path.as_deref()).ok_or("its template is no file")?;
-        Ok((path.to_owned(), self.draft.template(path)?))
+impl State {
+    /// The file that declares a resource.
+    fn template_of(&self, resource: &Resource) -> std::result::Result<(PathBuf, Template), String> {
+        let path = resource.place.path().ok_or("its template is no file")?;
+        Ok((path.to_owned(), self.templates[path].clone()?))
     }
 }
 

@@ -28,7 +28,11 @@ impl Fixer<'_> {
             let sides = [Some(old), update.new.resources.get(new_id).filter(|_| !is_audit)];
             let description =
                 format!("set UpdateReplacePolicy and DeletionPolicy to {} on {}", keeping_policy(old), old.id);
-            match sides.into_iter().flatten().map(|resource| self.policy_edits(resource)).collect::<Result<Vec<_>, _>>()
+            match sides
+                .into_iter()
+                .flatten()
+                .map(|resource| state.policy_edits(resource))
+                .collect::<Result<Vec<_>, _>>()
             {
                 Ok(edits) => repairs.push(Repair {
                     description,
@@ -40,9 +44,11 @@ impl Fixer<'_> {
         }
         repairs
     }
+}
 
+impl State {
     fn policy_edits(&self, resource: &Resource) -> Result<Vec<TextEdit>, String> {
-        let (path, template) = self.template_of(&resource.place)?;
+        let (path, template) = self.template_of(resource)?;
         if is_generated(resource, &template) {
             let policy = keeping_policy(resource).to_uppercase();
             return Err(format!(

@@ -7,8 +7,8 @@ use crate::report::Impact;
 use crate::text::listed;
 
 /// The two files by name, and the reasons for which AWS would refuse the refactor.
-pub fn refactor_files(State { update, report }: &State) -> ([(&'static str, String); 2], Vec<String>) {
-    let root = update.environment.stack_name.as_deref().unwrap_or(&update.name);
+pub fn refactor_files(State { update, report, .. }: &State) -> ([(&'static str, String); 2], Vec<String>) {
+    let root = update.environment.stack_name.as_deref().unwrap_or("<stack name>");
     let place = |id: &'_ str| match id.rsplit_once('/') {
         Some((nested, id)) => (format!("<the name of the nested stack {nested}>"), id.to_owned()),
         None => (root.to_owned(), id.to_owned()),

@@ -17,7 +17,7 @@ impl Fixer<'_> {
         for resource in ids.into_iter().filter_map(|id| state.update.new.resources.get(id)) {
             let edits = rules::mistakes(resource, &state.update.new)
                 .iter()
-                .map(|mistake| self.correction(resource, mistake))
+                .map(|mistake| state.correction(resource, mistake))
                 .collect();
             let description = format!("correct the references of {}", resource.id);
             match edits {
@@ -31,10 +31,12 @@ impl Fixer<'_> {
         }
         repairs
     }
+}
 
+impl State {
     fn correction(&self, resource: &Resource, mistake: &Mistake<'_>) -> Result<TextEdit, String> {
         const INDIRECT: &str = "the value is not written out in that place";
-        let (path, template) = self.template_of(&resource.place)?;
+        let (path, template) = self.template_of(resource)?;
         if is_generated(resource, &template) {
             return Err("the CDK generates this file".into());
         }

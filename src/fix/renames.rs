@@ -25,7 +25,7 @@ impl Fixer<'_> {
         }
         let mut by_file: IndexMap<PathBuf, (Template, Vec<&Rename>)> = IndexMap::new();
         for rename in &state.report.renames {
-            match self.editable(state, rename, is_named(rename)) {
+            match editable(state, rename, is_named(rename)) {
                 Ok((path, template)) => by_file.entry(path).or_insert((template, Vec::new())).1.push(rename),
                 Err(advice) => self.left.push(format!("{} is renamed to {}: {advice}", rename.from, rename.to)),
             }
@@ -45,49 +45,43 @@ impl Fixer<'_> {
         };
         Ok(by_file.into_iter().map(repair).collect())
     }
+}
 
-    /// The file in which a rename can be undone, or what to do instead.
-    fn editable(
-        &self,
-        state: &State,
-        rename: &Rename,
-        is_named: bool,
-    ) -> std::result::Result<(PathBuf, Template), String> {
-        let (old, new) =
-            (&state.update.old.resources[rename.from.as_str()], &state.update.new.resources[rename.to.as_str()]);
-        let (path, template) = self.template_of(&new.place)?;
-        let is_renamed = |id: &str| state.report.renames.iter().any(|other| other.to == id);
-        if old.parent() != new.parent() {
-            return Err(if new.parent().is_some_and(is_renamed) {
-                "it follows its nested stack"
-            } else {
-                "it moves between stacks; move it back, or see --keep-renames"
-            }
-            .into());
+/// The file in which a rename can be undone, or what to do instead.
+fn editable(state: &State, rename: &Rename, is_named: bool) -> std::result::Result<(PathBuf, Template), String> {
+    let (old, new) =
+        (&state.update.old.resources[rename.from.as_str()], &state.update.new.resources[rename.to.as_str()]);
+    let (path, template) = state.template_of(new)?;
+    let is_renamed = |id: &str| state.report.renames.iter().any(|other| other.to == id);
+    if old.parent() != new.parent() {
+        return Err(if new.parent().is_some_and(is_renamed) {
+            "it follows its nested stack"
+        } else {
+            "it moves between stacks; move it back, or see --keep-renames"
         }
-        if rename.confidence == Confidence::Possible && !is_named {
-            return Err(format!(
-                "that is only possible ({}); name it with --rename {} to undo it",
-                rename.evidence, rename.from
-            ));
-        }
-        if is_generated(new, &template) {
-            let path = new.construct_path().map(|path| format!(" at {path}")).unwrap_or_default();
-            return Err(format!("on the CfnResource{path}, call overrideLogicalId(\"{}\")", old.local_id()));
-        }
-        // What SAM generates follows its owner's ID back.
-        let resources = template.root().entries_of("Resources");
-        let owner = resources.iter().find(|entry| {
-            entry.key_span.start == new.place.at
-                || new.local_id().starts_with(entry.key.as_str()) && is_renamed(&entry.key)
-        });
-        if !owner.is_some_and(|owner| is_renamed(&owner.key)) {
-            declaration(&template, new)?;
-        }
-        match resources.iter().any(|entry| entry.key == old.local_id()) || template.declares_parameter(old.local_id()) {
-            true => Err("the old ID now names something else".into()),
-            false => Ok((path, template)),
-        }
+        .into());
+    }
+    if rename.confidence == Confidence::Possible && !is_named {
+        return Err(format!(
+            "that is only possible ({}); name it with --rename {} to undo it",
+            rename.evidence, rename.from
+        ));
+    }
+    if is_generated(new, &template) {
+        let path = new.construct_path().map(|path| format!(" at {path}")).unwrap_or_default();
+        return Err(format!("on the CfnResource{path}, call overrideLogicalId(\"{}\")", old.local_id()));
+    }
+    // What SAM generates follows its owner's ID back.
+    let resources = template.root().entries_of("Resources");
+    let owner = resources.iter().find(|entry| {
+        entry.key_span.start == new.place.at || new.local_id().starts_with(entry.key.as_str()) && is_renamed(&entry.key)
+    });
+    if !owner.is_some_and(|owner| is_renamed(&owner.key)) {
+        declaration(&template, new)?;
+    }
+    match resources.iter().any(|entry| entry.key == old.local_id()) || template.declares_parameter(old.local_id()) {
+        true => Err("the old ID now names something else".into()),
+        false => Ok((path, template)),
     }
 }
 

@@ -42,8 +42,11 @@ impl Fault {
                 format!("the forge does not accept the token: {message}\nCheck CFNRISK_TOKEN.")
             }
             Self::Refused { status: 404, message } => format!(
-                "the forge finds no such pull request: {message}\nCheck --repo and --pr, and that the token can read the repository."
+                "the forge finds no such pull request: {message}\nCheck --api-url, --repo and --pr, and that the token can read the repository."
             ),
+            Self::Refused { status: 300..=399, .. } => {
+                "the forge redirects the request\nIf the repository has moved, pass its new name as --repo.".into()
+            }
             Self::Refused { status, message } => {
                 format!("the forge refused the comment with status {status}: {message}")
             }

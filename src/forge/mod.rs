@@ -17,13 +17,16 @@ const RISK_GONE: &str = "\n\nThe risk that was reported here earlier is gone.";
 
 #[derive(Debug, PartialEq)]
 pub enum Posted {
-    Created,
+    /// With the author, if the bot will not know the comment for its own next time.
+    Created(Option<String>),
     Edited,
     Unchanged,
     /// Nothing changes, and there was no comment to bring up to date.
     NotNeeded,
     /// The token may not write, as in a pull request from a fork.
     NotAllowed(String),
+    /// The comment is there, but the token may not set labels.
+    WithoutLabel,
 }
 
 pub struct Bot<'a> {
@@ -49,7 +52,10 @@ impl Target {
         };
         let bot = Bot { target: self, http: Http::new(&self.api_url, self.forge.authorization(token))?, key };
         let posted = bot.publish(report).and_then(|posted| match posted != Posted::NotNeeded && with_label {
-            true => bot.set_label(report.verdict).map(|()| posted),
+            true => match bot.set_label(report.verdict) {
+                Err(Fault::Refused { status: 403, .. }) => Ok(Posted::WithoutLabel),
+                other => other.map(|()| posted),
+            },
             false => Ok(posted),
         });
         match posted {
@@ -91,9 +97,12 @@ impl Bot<'_> {
                 // The comment may have arrived all the same, so it is looked for and never sent again.
                 Err(Fault::Unsure(cause)) => {
                     std::thread::sleep(std::time::Duration::from_secs(1));
-                    self.own_comment(identity)?.map(|_| Posted::Created).ok_or(Fault::Unsure(cause))
+                    self.own_comment(identity)?.map(|_| Posted::Created(None)).ok_or(Fault::Unsure(cause))
                 }
-                other => other.map(|_| Posted::Created),
+                other => other.map(|reply| {
+                    let author = forge.author_of(&reply.body);
+                    Posted::Created((identity.is_none() && !forge.is_ci_user(author)).then(|| forge.name_of(author)))
+                }),
             };
         };
         let old = forge.text_of(existing).replace("\r\n", "\n");

@@ -7,7 +7,7 @@ use std::sync::Mutex;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::document::{Disk, Files, normalized, read_limited};
+use crate::document::{Disk, Files, read_limited, relative};
 use crate::error::{Error, Result, bail};
 
 /// All paths are relative to the working directory.
@@ -47,14 +47,7 @@ impl Revision {
         let prefix = PathBuf::from(git(&["rev-parse", "--show-prefix"])?);
         let base = merge_base(name)?;
         let up = PathBuf::from("../".repeat(prefix.components().count()));
-        let local = |path: &str| match Path::new(path).ancestors().find(|folder| prefix.starts_with(folder)) {
-            Some(shared) => up
-                .components()
-                .skip(shared.components().count())
-                .collect::<PathBuf>()
-                .join(&path[shared.as_os_str().len()..].trim_start_matches('/')),
-            None => up.join(path),
-        };
+        let local = |path: &str| relative(&up.join(path));
         let tree = git(&["ls-tree", "-r", "-z", "--full-tree", &base])?;
         let blob = |line: &str| {
             line.split_once('\t')
@@ -121,12 +114,6 @@ impl Files for Revision {
     fn name(&self, path: &Path) -> String {
         format!("{}:{}", self.name, path.display())
     }
-}
-
-/// A path as [`Revision`] writes it.
-pub(super) fn relative(path: &Path) -> PathBuf {
-    let inside = path.is_absolute().then(|| path.strip_prefix(std::env::current_dir().ok()?).ok()).flatten();
-    normalized(inside.unwrap_or(path))
 }
 
 impl Batch {

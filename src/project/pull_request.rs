@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
 
-use super::git::relative;
 use super::{Member, Reader, Revision, paired, parameter_files_beside, scan};
 use crate::change::{Comparison, Gap, Update};
+use crate::document::relative;
 use crate::error::{Result, bail};
 use crate::parallel::in_parallel;
 use crate::pipeline::{Job, Run};
@@ -44,7 +44,7 @@ pub fn changes_since(
 
     // Parsing is the cost, so only templates that can be affected are parsed.
     let applies_to_all = old.parameters.values != new.parameters.values;
-    let is_changed = |path: &Path| base.changed.contains(path);
+    let is_changed = |path: &Path| base.changed.contains(&relative(path));
     let configured: HashSet<_> =
         old.config.stacks.iter().chain(&new.config.stacks).filter_map(|stack| stack.template.as_deref()).collect();
     let is_wanted = |path: &Path, text: &str| {
@@ -79,7 +79,7 @@ pub fn changes_since(
         if differs && inputs.iter().any(|path| in_scope(path)) {
             affected.insert(member.name.clone());
         }
-        used.extend(inputs);
+        used.extend(inputs.iter().map(|path| relative(path)));
     }
     let [olds, news] =
         [olds, news].map(|members| members.into_iter().filter(|member| affected.contains(&member.name)).collect());

@@ -65,6 +65,6 @@ fn is_template(document: &Document) -> bool {
 }
 
 fn is_shaped_like_one(text: &str) -> bool {
-    let has_section = text.contains("\"Resources\"") || text.lines().any(|line| line.starts_with("Resources"));
-    text.contains("AWSTemplateFormatVersion") || has_section && (text.contains("AWS::") || text.contains("Custom::"))
+    let has_section = text.lines().any(|line| line.starts_with("Resources"));
+    has_section || text.contains("AWSTemplateFormatVersion") || text.contains("\"Resources\"") && text.contains("::")
 }

@@ -9,7 +9,7 @@ use crate::change::{self, Cause, Edit};
 use crate::error::{Result, bail};
 use crate::rules::{self, Draft};
 use crate::template::{NESTED_STACK, Place, Secrecy};
-use crate::text::{count, listed};
+use crate::text::{count, listed, without_or};
 
 const VERSION: u32 = 1;
 
@@ -108,6 +108,7 @@ impl Analysis<'_> {
             Some(edit.map_or(place.clone(), |edit| place.of(&edit.after)))
         });
         let proviso = draft.change.and_then(|change| change.proviso.as_ref());
+        let steps = draft.fix.join("\n");
         let mut finding = Finding {
             rule: draft.rule.id.into(),
             severity: draft.severity,
@@ -115,11 +116,16 @@ impl Analysis<'_> {
             resource_type: draft.subject.map(|resource| resource.kind.to_string()),
             message: proviso
                 .map_or_else(|| draft.message.clone(), |proviso| format!("{} This applies {proviso}.", draft.message)),
+            construct: draft
+                .subject
+                .and_then(|old| self.successor(&old.id).unwrap_or(old).construct_path())
+                .map(str::to_owned),
             aws_error: draft.error.clone(),
             why: self.why(&trail),
             policy: draft.change.filter(|_| draft.shows_policy).and_then(|change| self.policy_in_words(change)),
             hits: draft.change.filter(|change| change.outgoing().is_some()).and_then(|change| self.hits(change)),
-            fix: draft.fix.join("\n"),
+            // Where nothing avoids the change, the first alternative is the way.
+            fix: without_or(&steps).unwrap_or(steps),
             location: place.and_then(|place| place.location()),
             root: if trail.is_empty() { draft.resource.clone() } else { self.root_of(&trail) },
             fingerprint: fingerprint(self, draft, &trail),
@@ -190,7 +196,11 @@ impl Analysis<'_> {
             return match (self.update.changes.len(), self.update.source) {
                 _ if acknowledged > 0 => format!("{} acknowledged", count(acknowledged, "finding")),
                 (_, Source::Audit) => "no data is one edit away from deletion".into(),
+                (0, _) if !self.changed_exports().is_empty() => "no resource changes, but an export does".into(),
                 (0, _) => "no changes".into(),
+                (changes, _) if self.update.has_templates && self.update.old.resources.is_empty() => {
+                    format!("a new stack with {}", count(changes, "resource"))
+                }
                 (changes, _) => format!("{}, none found harmful", count(changes, "change")),
             };
         };
@@ -231,8 +241,7 @@ impl Analysis<'_> {
                 listed(expanded, 5)
             ));
         }
-        let from_ssm: Vec<_> =
-            update.new.parameters.iter().filter(|parameter| parameter.from_ssm && !update.changes.is_empty()).collect();
+        let from_ssm: Vec<_> = update.new.parameters.iter().filter(|parameter| parameter.from_ssm).collect();
         for resource in
             update.new.resources.values().filter(|resource| !from_ssm.is_empty() && !resource.behavior.is_routine())
         {

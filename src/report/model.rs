@@ -167,6 +167,9 @@ records! {
         /// The resource type.
         #[serde(default, rename = "type", skip_serializing_if = "Option::is_none")]
         pub resource_type: Option<String>,
+        /// The path of the CDK construct that makes the resource.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub construct: Option<String>,
         /// What will happen.
         pub message: String,
         /// The error that AWS will give.
@@ -236,9 +239,9 @@ records! {
         pub replacing_properties: Vec<String>,
         /// The parameters that can, directly or through a chain.
         pub replacing_parameters: Vec<String>,
-        /// The resources whose replacement can.
+        /// The nearest 100 resources whose replacement can.
         pub replacing_resources: Vec<String>,
-        /// What refers to it.
+        /// The nearest 100 that refer to it.
         pub dependents: Vec<Dependent>,
         /// Where it is declared.
         pub location: Option<Location>,

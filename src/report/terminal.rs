@@ -8,7 +8,7 @@ use foldhash::HashSet;
 
 use super::wording::Row;
 use super::{Finding, Impact, Report, Severity, StackReport, Verdict};
-use crate::text::{capitalized, count, printable, without_command};
+use crate::text::{count, printable, without_command, without_or};
 
 /// How to lay the report out.
 #[derive(Debug, Clone, Copy)]
@@ -162,11 +162,10 @@ impl Page {
                 let steps: Vec<_> = finding.fix.lines().filter(|step| said.insert(("", (*step).to_owned()))).collect();
                 for (index, step) in steps.iter().enumerate() {
                     // An alternative to a step that an earlier finding gave.
-                    let (label, step) =
-                        match step.strip_prefix("Or").filter(|rest| index == 0 && rest.starts_with([' ', ','])) {
-                            Some(rest) => ("or", capitalized(rest.trim_start_matches([' ', ',']))),
-                            None => (if index == 0 { "safe way" } else { "" }, (*step).to_owned()),
-                        };
+                    let (label, step) = match without_or(step).filter(|_| index == 0) {
+                        Some(step) => ("or", step),
+                        None => (if index == 0 { "safe way" } else { "" }, (*step).to_owned()),
+                    };
                     let _ = write!(self.out, "  {label:0$}- ", LABEL_WIDTH - 2);
                     self.flow(LABEL_WIDTH + 2, &step);
                 }

@@ -110,7 +110,13 @@ impl Finding {
     pub(crate) fn details(&self) -> Vec<(&'static str, String)> {
         let why = (!self.why.is_empty()).then(|| self.why.join(" => "));
         let error = self.aws_error.as_ref().map(|text| format!("\"{text}\""));
-        let lines = [("why", why), ("error", error), ("policy", self.policy.clone()), ("hits", self.hits.clone())];
+        let lines = [
+            ("in code", self.construct.clone()),
+            ("why", why),
+            ("error", error),
+            ("policy", self.policy.clone()),
+            ("hits", self.hits.clone()),
+        ];
         lines.into_iter().filter_map(|(label, text)| Some((label, text?))).collect()
     }
 
@@ -179,6 +185,7 @@ impl Report {
     pub(crate) fn headline(&self) -> String {
         match (&self.stacks[..], self.errors.len()) {
             ([], 0) => "no template changed".into(),
+            ([], _) => "the update could not be analyzed".into(),
             ([stack], 0) => format!("{}: {}", stack.name, stack.summary),
             (stacks, errors) => {
                 let unread = if errors > 0 { format!("; {errors} could not be read") } else { String::new() };

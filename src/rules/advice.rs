@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 use crate::change::Cause;
+use crate::template::secrets::MASK;
 
 /// "is replaced", "is renamed to X", "may be replaced".
 pub fn event(analysis: &Analysis<'_>, change: &Change) -> String {
@@ -62,8 +63,8 @@ pub fn avoid<'a>(analysis: &Analysis<'a>, change: &'a Change) -> Vec<String> {
 
 fn as_it_was(before: &Value) -> String {
     match before.known() {
-        Some(_) => format!("at {}", before.quoted()),
-        None => "as it is deployed".into(),
+        Some(_) if before.to_string() != MASK => format!("at {}", before.quoted()),
+        _ => "as it is deployed".into(),
     }
 }
 

@@ -24,8 +24,9 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
         let is_sure = importers.iter().any(|user| user.certain);
         let stacks = listed(importers.iter().map(|user| &user.stack).collect::<indexmap::IndexSet<_>>(), 8);
         let (name, (event, verb)) = (&old.export, if new.is_some() { ("gets a new value", "update") } else { ("goes", "delete") });
+        let ending = if update.deletes_stack { "The deletion is canceled." } else { "The update fails and rolls back." };
         let claim = if is_sure { "is imported" } else { "may be imported, under a name that is only partly known," };
-        let message = format!("The export {name} {event}, and it {claim} by {}. The update fails and rolls back.", listed(&importers, 5));
+        let message = format!("The export {name} {event}, and it {claim} by {}. {ending}", listed(&importers, 5));
         let cause = old.value.references().into_iter().filter_map(|reference| update.changes.get(&reference.resource)).max_by_key(|change| change.impact);
         findings
             .on_id(id, if is_sure { Stop } else { Review }, message)

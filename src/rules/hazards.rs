@@ -45,7 +45,13 @@ impl<'a> Hazard<'a> {
 
     /// Adds the finding. One that rests on an unverified row, or on a value that only may change, is at most `review`.
     pub fn report<'f>(&self, findings: &'f mut Findings<'a>, severity: Severity) -> &'f mut Draft<'a> {
-        let severity = if self.row.unverified || !self.edit.certain { severity.min(Review) } else { severity };
+        let severity = if self.row.mild {
+            Note
+        } else if self.row.unverified || !self.edit.certain {
+            severity.min(Review)
+        } else {
+            severity
+        };
         let (id, property) = (self.change.id(), self.path.replace('/', "."));
         let message = match self.edit.certain {
             true => format!("{id}.{property} changes: {}.", self.effect()),

@@ -1,3 +1,4 @@
+use super::hazards;
 use super::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -13,6 +14,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
+    hazards::report(analysis, findings);
     for change in analysis.changes().filter(|change| change.impact < Impact::Replace) {
         let interrupting = change.edits.iter().filter(|edit| edit.effect.impact == Impact::Interruption);
         let Some(edit) = interrupting.min_by_key(|edit| edit.effect.has(|row| row.mild)) else { continue };

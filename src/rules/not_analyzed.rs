@@ -1,4 +1,5 @@
 use super::prelude::*;
+use crate::report::Source;
 use crate::template::NESTED_STACK;
 
 pub const RULE: Rule = Rule {
@@ -23,6 +24,12 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
             .with_evidence([&gap.content])
             .fix(["Review a whole change set from AWS, with `cfnrisk plan` or `cfnrisk review --stack`."]);
     }
+    if analysis.surroundings.has_unchecked_export && analysis.update.source != Source::Audit {
+        findings
+            .on_id(&analysis.update.name, Review, "An export may change, and it could not be checked who imports it.".into())
+            .headline("export", RULE.outcome)
+            .fix(["Allow the actions that the report lists as not checked, and run this again."]);
+    }
     for change in analysis.changes() {
         let Some((severity, reason, step)) = reason(analysis, change) else { continue };
         findings.on(change, severity, format!("{} {reason}.", change.id())).with_evidence(change.property_edits().map(|edit| &edit.after)).fix([step]);
@@ -32,12 +39,12 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
 fn reason(analysis: &Analysis<'_>, change: &Change) -> Option<(Severity, String, &'static str)> {
     let old = change.old.as_ref().filter(|_| !change.changes_type())?;
     let is_deleted = change.impact.loses_old() && analysis.fate(change).is_some_and(|old| old.fate != Fate::Retained);
-    let is_edited = change.property_edits().next().is_some() || analysis.update.source == crate::report::Source::ChangeSet;
+    let is_edited = change.property_edits().next().is_some() || analysis.update.source == Source::ChangeSet;
     let unknown = || change.edits.iter().filter(|edit| edit.effect.impact == Impact::Unknown);
     if old.kind == NESTED_STACK {
         let is_closed = !old.opened || change.new.as_ref().is_some_and(|new| !new.opened);
         let reason = if change.new.is_some() { "is a nested stack that changes, and what is in it was not seen" } else { "is a nested stack that is deleted with everything in it, which was not seen" };
-        let step = "Point TemplateURL at a local file, or create the change set with --include-nested-stacks.";
+        let step = "Point TemplateURL at a local file, or review a change set that includes its nested stacks.";
         (is_closed && (is_deleted || is_edited && change.new.is_some())).then(|| (Review, reason.to_owned(), step))
     } else if old.behavior.is_custom {
         let step = "Check what its handler does on Update and Delete. If it returns a new physical ID, the old one is sent Delete.";

@@ -29,7 +29,9 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
     let original = |(release, row): (&'a Resource, &ReleaseRow)| release.get(&row.of).as_reference().map(|reference| &reference.resource);
     let is_new = |release: &Resource| matches!(update.impact_of(&release.id), Some(Impact::Add | Impact::Replace | Impact::MayReplace));
     let mut settled: HashSet<_> = releases().filter(|(release, _)| is_new(release)).filter_map(original).collect();
-    for (release, row) in releases() {
+    // A new release that only a change set tells of may be the one.
+    let unseen: HashSet<_> = releases().map(|(release, _)| release).filter(|release| is_new(release) && release.place.source.is_none()).map(|release| &release.kind).collect();
+    for (release, row) in releases().filter(|(release, _)| !unseen.contains(&release.kind)) {
         let Some(id) = original((release, row)).filter(|id| settled.insert(id)) else { continue };
         let belongs = |resource: &Resource| resource.get(&row.of).refers_to(id);
         let is_member = |change: &&Change| change.id() == id || row.members.iter().any(|kind| change.resource().kind == kind) && belongs(change.resource());

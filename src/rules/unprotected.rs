@@ -24,7 +24,8 @@ fn audit<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
         let guard = resource.protection().map(|path| format!(" Only {path} stands in the way.")).unwrap_or_default();
         let events: Vec<_> = open.iter().map(|(_, event)| *event).collect();
         let message = format!("No policy keeps the {} of {} through {}.{guard}", data.holds, resource.id, events.join(", or "));
+        let means = if resource.construct_path().is_some() { "`applyRemovalPolicy` on its construct" } else { "`cfnrisk fix`" };
         let policies = listed(open.iter().map(|(policy, _)| format!("{policy}: {}", advice::keeping_policy(resource))), 2);
-        findings.on_resource(resource, Review, message).headline(data.noun, RULE.outcome).fix([format!("Set {policies} on {}; `cfnrisk fix` does that.", resource.id)]);
+        findings.on_resource(resource, Review, message).headline(data.noun, RULE.outcome).fix([format!("Set {policies} on {}; {means} does that.", resource.id)]);
     }
 }

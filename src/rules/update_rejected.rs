@@ -1,6 +1,7 @@
 use super::hazards;
 use super::prelude::*;
 use crate::analysis::{DELETION_POLICY, REPLACE_POLICY, StackPolicy};
+use crate::template::NESTED_STACK;
 
 pub const RULE: Rule = Rule {
     id: "update-rejected",
@@ -25,6 +26,7 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
     for change in analysis.changes() {
         new_type(change, findings);
         snapshot_policy(change, findings);
+        misspelled_policy(change, findings);
         empty_release(analysis, change, findings);
     }
     stack_policy(analysis, findings);
@@ -61,6 +63,17 @@ fn snapshot_policy<'a>(change: &'a Change, findings: &mut Findings<'a>) {
     }
 }
 
+fn misspelled_policy<'a>(change: &'a Change, findings: &mut Findings<'a>) {
+    const VALUES: [&str; 4] = ["Delete", "Retain", "Snapshot", "RetainExceptOnCreate"];
+    for (policy, values) in [(DELETION_POLICY, &VALUES[..]), (REPLACE_POLICY, &VALUES[..3])] {
+        let Some(value) = change.new.as_ref().map(|new| new.attributes.get(policy)) else { return };
+        if value.known().is_some_and(|text| !values.contains(&text)) && change.old.as_ref().is_none_or(|old| old.attributes.get(policy) != value) {
+            let message = format!("{} has {policy}: {value}, which is no value of that policy.", change.id());
+            findings.on(change, Stop, message).fix([format!("Write one of {}.", values.join(", "))]);
+        }
+    }
+}
+
 /// A new version of something that has not changed.
 fn empty_release<'a>(analysis: &Analysis<'a>, change: &'a Change, findings: &mut Findings<'a>) {
     let (update, new) = (analysis.update, change.resource());
@@ -82,6 +95,8 @@ fn stack_policy<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
     for change in analysis.changes() {
         let actions: &[&str] = match change.impact {
             Impact::Add | Impact::Import => &[],
+ // AWS lists it, but has nothing to do.
+ Impact::Update if change.edits.is_empty() && change.resource().kind != NESTED_STACK => &[],
             Impact::Remove => &["Update:Delete"],
             Impact::Replace => &["Update:Replace"],
             Impact::MayReplace => &["Update:Replace", "Update:Modify"],

@@ -169,7 +169,7 @@ impl<'a, 'run> Evaluator<'a, 'run> {
         self.deeper(node, |this| {
             let value = match (&node.kind, node.call()) {
                 (_, Some((function, argument))) => return this.call(function, argument, node),
-                (Kind::List(items), _) => Value::list(this.values(items)?),
+                (Kind::List(items), _) => secrets::marked_list(this.values(items)?),
                 (Kind::Map(entries), _) => secrets::marked_map(this.entries(entries.iter())?),
                 _ => node.scalar().map(Value::text).unwrap_or_default(),
             };
@@ -235,7 +235,7 @@ impl Value {
     /// Data with no functions in it, such as the values in a change set.
     pub(crate) fn of_data(node: &Node, scalar: &impl Fn(SmolStr) -> Self) -> Self {
         match &node.kind {
-            Kind::List(items) => Self::list(items.iter().map(|item| Self::of_data(item, scalar))),
+            Kind::List(items) => secrets::marked_list(items.iter().map(|item| Self::of_data(item, scalar)).collect()),
             Kind::Map(entries) => secrets::marked_map(
                 entries.iter().map(|entry| (entry.key.clone(), Self::of_data(&entry.value, scalar))).collect(),
             ),

@@ -55,7 +55,7 @@ impl Evaluator<'_, '_> {
             ("Fn::Split", [delimiter, text]) => {
                 let pieces =
                     delimiter.known().zip(text.known()).map_or(0, |(delimiter, text)| text.matches(delimiter).count());
-                self.spend(Size { nodes: pieces as u32, ..text.size }, node)?;
+                self.spend(text.size.plus(Size::of_nodes(pieces)), node)?;
                 split(delimiter, text)
             }
             ("Fn::Select", [index, list]) => {
@@ -99,6 +99,7 @@ impl Evaluator<'_, '_> {
     fn substitute(&mut self, text: &Node, variables: Option<&Node>) -> Result<Value> {
         let (pattern, variables) = (self.value(text)?, self.optional(variables)?);
         let Some(written) = pattern.written() else { return Ok(Value::unknown("Fn::Sub", [pattern, variables])) };
+        self.spend(Size::of_nodes(written.matches("${").count()), text)?;
         let mut pieces = Vec::new();
         for part in sub_parts(written) {
             pieces.push(match part {
@@ -171,22 +172,20 @@ pub enum SubPart<'a> {
 }
 
 /// The pieces of an `Fn::Sub` string, each a slice of it.
-pub fn sub_parts(mut text: &str) -> Vec<SubPart<'_>> {
-    let mut parts = Vec::new();
-    while let Some(open) = text.find("${") {
-        let inside = &text[open + 2..];
+pub fn sub_parts(text: &str) -> impl Iterator<Item = SubPart<'_>> {
+    let mut rest = Some(text);
+    let next = move || {
+        let text = rest.take()?;
+        let (before, inside) = text.split_once("${").unwrap_or((text, ""));
         if let Some(escaped) = inside.strip_prefix('!') {
-            parts.push(SubPart::Literal(&text[..open + 2]));
-            text = escaped;
-        } else if let Some((name, rest)) = inside.split_once('}') {
-            parts.extend([SubPart::Literal(&text[..open]), SubPart::Variable(name.trim())]);
-            text = rest;
-        } else {
-            break;
+            rest = Some(escaped);
+            return Some([Some(SubPart::Literal(&text[..before.len() + 2])), None]);
         }
-    }
-    parts.push(SubPart::Literal(text));
-    parts
+        let Some((name, after)) = inside.split_once('}') else { return Some([Some(SubPart::Literal(text)), None]) };
+        rest = Some(after);
+        Some([Some(SubPart::Literal(before)), Some(SubPart::Variable(name.trim()))])
+    };
+    std::iter::from_fn(next).flatten().flatten()
 }
 
 /// What `value` was made from, if it is `function` applied with the same delimiter.

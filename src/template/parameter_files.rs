@@ -77,6 +77,9 @@ impl Reader<'_> {
             Some([first, ..]) if first.is_map() => {
                 bail!("{} describes several stacks; save one, with --stack-name", document.source.name)
             }
+            _ if matches!(root.kind, Kind::Null) => {
+                bail!("{} is empty; a parameter file with no values is []", document.source.name)
+            }
             _ if wrapped(&["Resources"]) => bail!("{} is a template, not a parameter file", document.source.name),
             _ if root.get("default").is_some_and(Node::is_map) => sam("deploy").or(sam("global")),
             _ if root.get("template-file-path").is_some() || wrapped(&["parameters"]) => root.get("parameters"),

@@ -8,6 +8,8 @@ use super::evaluate::Evaluator;
 use super::functions::split_list;
 use super::{Parameter, Secrecy, Template, Unknown, Value, secrets};
 use crate::document::{Entry, Node};
+use crate::error::Result;
+use crate::limits::Size;
 
 /// The parameter values of one side of an update.
 #[derive(Clone, Default)]
@@ -82,7 +84,7 @@ pub fn secrecy_of_parameter(declared: &Entry) -> Secrecy {
 
 impl Evaluator<'_, '_> {
     /// Gives each parameter its value. A nested stack's come from `passed`, a map of its parent's values.
-    pub(super) fn bind_parameters(&mut self, root: &Node, passed: Option<&Value>) {
+    pub(super) fn bind_parameters(&mut self, root: &Node, passed: Option<&Value>) -> Result<()> {
         for declared in root.entries_of("Parameters") {
             let name = self.qualified(&declared.key);
             let kind = declared.value.text_of("Type").unwrap_or_default();
@@ -102,6 +104,8 @@ impl Evaluator<'_, '_> {
                 _ if from_ssm => Value::unknown(Unknown::SSM_VALUE, [value]),
                 _ => value,
             };
+            let commas = value.parts().iter().filter_map(Value::written).map(|text| text.matches(',').count()).sum();
+            self.spend(Size::of_nodes(commas), &declared.value)?;
             let value = if kind.contains("List") { split_list(&value) } else { value };
             let value =
                 self.input(format_smolstr!("parameter {name}"), value.concealed(secrecy_of_parameter(declared)));
@@ -110,5 +114,6 @@ impl Evaluator<'_, '_> {
                 self.run.stack.parameters.push(Parameter { name, defaulted, from_ssm });
             }
         }
+        Ok(())
     }
 }

@@ -78,7 +78,7 @@ impl Evaluator<'_, '_> {
         if self.template.may_hold("AWS::Include") {
             root = self.with_includes(&root)?;
         }
-        self.bind_parameters(&root, passed);
+        self.bind_parameters(&root, passed)?;
         self.mappings =
             root.entries_of("Mappings").iter().map(|entry| (entry.key.clone(), entry.value.clone())).collect();
         self.declare_conditions(&root);

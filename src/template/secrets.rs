@@ -75,7 +75,10 @@ pub fn of_name(name: &str) -> Secrecy {
 
 fn judge(name: &str) -> Secrecy {
     let name = crate::text::alphanumeric(name).to_ascii_lowercase();
-    if SECRET_WORDS.iter().any(|word| name.contains(word)) && !HARMLESS_ENDINGS.iter().any(|end| name.ends_with(end)) {
+    let is_short_for_password = name.ends_with("pass") && !name.ends_with("bypass");
+    if (is_short_for_password || SECRET_WORDS.iter().any(|word| name.contains(word)))
+        && !HARMLESS_ENDINGS.iter().any(|end| name.ends_with(end))
+    {
         Secrecy::Secret
     } else if PRIVATE_NAMES.contains(&name.as_str()) {
         Secrecy::Private
@@ -102,6 +105,20 @@ pub fn marked_map(mut entries: Vec<(SmolStr, Value)>) -> Value {
     Value::map(entries)
 }
 
+/// Whether a list's item is a flag such as `--password`, so that the next one is its value.
+pub fn is_secret_flag(item: Option<&str>) -> bool {
+    item.is_some_and(|flag| flag.starts_with('-') && of_name(flag) == Secrecy::Secret)
+}
+
+pub fn marked_list(mut items: Vec<Value>) -> Value {
+    for index in 1..items.len() {
+        if is_secret_flag(items[index - 1].written()) {
+            items[index] = std::mem::take(&mut items[index]).concealed(Secrecy::Secret);
+        }
+    }
+    Value::list(items)
+}
+
 /// Whether text spells a credential out: `user:pass@host`, `password=...`, or a private key.
 pub fn is_spelled_out(text: &str) -> bool {
     let in_url = |rest: &str| {
@@ -109,9 +126,13 @@ pub fn is_spelled_out(text: &str) -> bool {
     };
     let names_one = |before: &str| {
         let word = before.trim_end_matches(['"', '\'', '\\', ' ']).rsplit(['"', '\'', ' ', ';', '&', '?', '\n']).next();
-        word.is_some_and(|word| judge(word) == Secrecy::Secret)
+        word.is_some_and(|word| word.len() > 2 && judge(word) == Secrecy::Secret)
     };
     text.split("://").skip(1).any(in_url)
         || text.contains("PRIVATE KEY-----")
+        || text
+            .split(" --")
+            .skip(1)
+            .any(|flag| flag.split_once(' ').is_some_and(|(name, _)| judge(name) == Secrecy::Secret))
         || ["=", "\":", ": "].iter().any(|sign| text.rsplit(sign).skip(1).any(names_one))
 }

@@ -59,6 +59,10 @@ pub struct Place {
 }
 
 impl Place {
+    pub fn path(&self) -> Option<&std::path::Path> {
+        self.source.as_ref()?.path.as_deref()
+    }
+
     /// The place of a value in the same file, if the value has one.
     pub fn of(&self, value: &Value) -> Self {
         Self { source: self.source.clone(), at: if value.at > 0 { value.at } else { self.at } }

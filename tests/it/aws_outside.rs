@@ -155,3 +155,18 @@ fn one_unreadable_stack_does_not_cost_the_others() {
     ran.fails_with(&["broken in us-east-1"]);
     assert_eq!(ran.report().findings(), ["review unprotected Orders"]);
 }
+
+#[test]
+fn an_export_whose_importers_cannot_be_listed_is_searched_for_or_held_for_review() {
+    let without_export = network("10.0.1.0/24").replace(", Export: {Name: net-subnet}", "");
+    for (denies_search, finding) in [(false, "stop export-in-use SubnetId"), (true, "review not-analyzed net")] {
+        let is_denied = move |call: &crate::support::aws::Call| {
+            call["Action"] == "ListImports" || denies_search && !call.contains_key("StackName")
+        };
+        let aws = Aws::with_faults(account(), move |call| is_denied(call).then(|| error("AccessDenied", "no")));
+        assert_eq!(
+            aws.sandbox(&[("new.yaml", &without_export)]).report("diff --stack net new.yaml").findings(),
+            [finding]
+        );
+    }
+}

@@ -118,7 +118,7 @@ fn a_signal_deletes_the_set_also_while_it_is_being_created() {
             std::thread::sleep(std::time::Duration::from_millis(10));
         }
         sandbox.program("sh", &format!("-c 'kill -{signal} {}'", child.id())).status().unwrap();
-        Ran::from(child.wait_with_output().unwrap()).fails_with(&["interrupted"]);
+        Ran::from(child.wait_with_output().unwrap()).fails_with(&["interrupted", "delete-change-set"]);
         assert_eq!((aws.calls("CreateChangeSet").len(), aws.left_behind()), (1, 0));
     }
 }
@@ -211,4 +211,14 @@ fn a_whole_assembly_is_planned_stack_by_stack() {
     ]);
     assert_eq!(sandbox.report("plan cdk.out").changes(), ["Cart add", "Orders replace"]);
     assert_eq!(aws.left_behind(), 0);
+}
+
+#[test]
+fn a_mistyped_parameter_a_denied_bucket_and_nothing_to_keep_are_errors() {
+    plan(&Aws::start(account(json!({}))), &template("pk"), "--param Sise=2").fails_with(&["no parameter Sise"]);
+    plan(&Aws::start(account(failed("S3 error: Access Denied"))), &template("pk"), "").fails_with(&["Access Denied"]);
+    Aws::start(Account::default())
+        .sandbox(&[("new.yaml", &template("pk"))])
+        .run("plan --stack app new.yaml --keep")
+        .fails_with(&["none to keep"]);
 }

@@ -45,7 +45,9 @@ fn the_readmes_commands_run_and_its_excerpt_is_real() {
         .filter(|line| *line != "...")
         .for_each(|line| assert!(printed.contains(line), "the report has no line {line:?}"));
     // The rest need AWS or a repository, so it is only checked that they parse.
-    for arguments in readme.lines().filter_map(|line| line.strip_prefix("cfnrisk ")) {
+    for arguments in
+        readme.split("```").skip(1).step_by(2).flat_map(str::lines).filter_map(|line| line.strip_prefix("cfnrisk "))
+    {
         assert_eq!(
             run_in_repository(&format!("{} --help", arguments.split(" # ").next().unwrap())).status,
             0,

@@ -272,3 +272,11 @@ fn fifty_stacks_of_500_changes_fit_every_limit_with_all_stops_counted() {
         assert_eq!(body.matches("500 stops").count(), 50);
     }
 }
+
+#[test]
+fn a_failed_analysis_takes_the_place_of_an_earlier_verdict() {
+    let forge = Forge::start("github", |_| None);
+    ["pk", "id"].iter().for_each(|key| drop(forge.comment(key, "")));
+    assert_eq!(forge.comment("[", "").status, 2);
+    assert!(forge.texts().len() == 1 && forge.texts()[0].contains("REVIEW: the update could not be analyzed"));
+}

@@ -132,3 +132,28 @@ fn a_value_that_changes_in_the_configuration_is_a_change() {
     sandbox.write("cfnrisk.toml", config("pk"));
     assert_eq!(sandbox.report(DIFF).findings(), ["stop data-loss Orders"]);
 }
+
+#[test]
+fn the_configurations_paths_hold_from_a_subfolder() {
+    let config =
+        "version = 1\n[[stack]]\nname = 'prod'\ntemplate = 'infra/app.yaml'\nparameter_file = 'infra/prod.json'\n";
+    let sandbox = Sandbox::with(&[
+        ("infra/app.yaml", &keyed_by_parameter()),
+        ("infra/prod.json", r#"{"Key": "id"}"#),
+        ("cfnrisk.toml", config),
+    ])
+    .committed();
+    sandbox.write("infra/prod.json", r#"{"Key": "pk"}"#);
+    let ran = Ran::from(
+        sandbox.command(&format!("{DIFF} --format json")).current_dir(sandbox.path("infra")).output().unwrap(),
+    );
+    assert_eq!(ran.report().findings(), ["stop data-loss Orders"]);
+}
+
+#[test]
+fn a_nested_template_that_is_deleted_under_its_parent_is_no_pass() {
+    let parent = "Resources: {Data: {Type: AWS::CloudFormation::Stack, Properties: {TemplateURL: child.yaml}}}";
+    let sandbox = Sandbox::with(&[("root.yaml", parent), ("child.yaml", &table("T", "id"))]).committed();
+    sandbox.git("rm -q child.yaml");
+    assert_eq!(sandbox.report(DIFF).findings(), ["review not-analyzed Data"]);
+}

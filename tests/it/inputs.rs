@@ -86,6 +86,12 @@ fn bombs_are_refused_with_the_limit_that_they_pass() {
     let doubled = |inner: String, _| format!("!Sub ['{}', {{a: {inner}}}]", "${a}".repeat(16));
     audit(with_value((0..12).fold("xxxxxxxx".into(), doubled))).fails_with(&["64 MiB"]);
     audit(with_value((0..12).fold("!Ref 'AWS::Region'".into(), doubled))).fails_with(&["expands past the limit"]);
+    audit(with_value(format!("!Sub '{}'", "${A}".repeat(1_100_000)))).fails_with(&["1,000,000 nodes"]);
+    audit(format!(
+        "Parameters: {{P: {{Type: CommaDelimitedList, Default: '{}'}}}}\nResources: {{}}",
+        ",".repeat(1_100_000)
+    ))
+    .fails_with(&["1,000,000 nodes"]);
     let looped = |inner: String, level| format!("{{'Fn::ForEach::L': [V{level}, [{}], {inner}]}}", "a, ".repeat(50));
     audit(format!("Resources: {}", (0..6).fold("{'R${V0}': {Type: AWS::SNS::Topic}}".into(), looped)))
         .fails_with(&["1,000,000 nodes"]);

@@ -169,3 +169,64 @@ fn standard_input_and_thresholds() {
     };
     assert_eq!([status(""), status("--fail-on review"), status("--fail-on never")], [0, 1, 0]);
 }
+
+#[test]
+fn templates_of_another_update_or_in_the_wrong_order_are_refused() {
+    let sandbox = Sandbox::pair(&table("Orders", "id"), &table("Sales", "id"));
+    sandbox.write(
+        "set.json",
+        of_rows(vec![row("Remove", "Orders", "DynamoDB::Table"), row("Add", "Sales", "DynamoDB::Table")]).to_string(),
+    );
+    sandbox.write("other.json", of_rows(vec![row("Add", "Alerts", "SNS::Topic")]).to_string());
+    sandbox.run("review set.json --old new.yaml --new old.yaml").fails_with(&["the opposite"]);
+    sandbox.run("review other.json --old old.yaml --new new.yaml").fails_with(&["none of the change set's resources"]);
+}
+
+#[test]
+fn a_name_that_only_aws_sees_change_is_no_collision() {
+    let template = "Parameters: {Name: {Type: String, NoEcho: true}}\n".to_owned()
+        + &table("Orders", "id")
+        + "      TableName: !Ref Name\n";
+    let sandbox = Sandbox::pair(&template, &template);
+    sandbox.write("set.json", of_rows(vec![edit("Orders", "DynamoDB::Table", "TableName", "True")]).to_string());
+    assert_eq!(sandbox.report("review set.json --old old.yaml --new new.yaml").findings(), ["stop data-loss Orders"]);
+}
+
+#[test]
+fn sams_own_hashes_raise_no_stale_deployment() {
+    let template = |path| {
+        format!(
+            "Transform: AWS::Serverless-2016-10-31\nResources: {{F: {{Type: AWS::Serverless::Function, Properties: {{Events: {{E: {{Type: Api, Properties: {{Path: {path}}}}}}}}}}}}}"
+        )
+    };
+    let sandbox = Sandbox::pair(&template("/a"), &template("/b"));
+    let deployment =
+        |action, hash| row(action, &format!("ServerlessRestApiDeployment{hash}"), "ApiGateway::Deployment");
+    let rows = vec![
+        edit("ServerlessRestApi", "ApiGateway::RestApi", "Body", "False"),
+        deployment("Remove", "0123456789"),
+        deployment("Add", "9876543210"),
+    ];
+    sandbox.write("set.json", of_rows(rows).to_string());
+    assert_eq!(sandbox.report("review set.json --old old.yaml --new new.yaml").verdict(), "pass");
+}
+
+#[test]
+fn what_does_not_really_change_raises_nothing() {
+    let mut secret = through("Secret", "SecretsManager::Secret", "GenerateSecretString", "Jobs.Arn");
+    (secret["Replacement"], secret["Details"][0]["Target"]["RequiresRecreation"]) = ("False".into(), "Never".into());
+    let synced = merged(edit("Db", "RDS::DBInstance", "EngineVersion", "False"), json!({ "Action": "SyncWithActual" }));
+    assert_eq!(
+        review(of_rows(vec![secret, synced, edit("Jobs", "SQS::Queue", "DelaySeconds", "False")])).verdict(),
+        "pass"
+    );
+}
+
+#[test]
+fn an_attribute_of_an_unknown_type_may_move() {
+    let source = merged(edit("Source", "", "Size", "False"), json!({ "ResourceType": "Acme::Store::Box" }));
+    assert_eq!(
+        review(of_rows(vec![source, through("Db", "RDS::DBInstance", "DBName", "Source.Name")])).findings(),
+        ["stop data-loss Db"]
+    );
+}

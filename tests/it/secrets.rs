@@ -27,7 +27,7 @@ fn template(version: u8, queue: &str) -> String {
             "Stored": resource("SecretsManager::Secret", json!({ "SecretString": secret("string"), "Description": format!("postgres://app:{}@db/shop", secret("url")) })),
             "Host": resource("EC2::Instance", json!({ "UserData": { "Fn::Base64": { "Fn::Sub": format!("{} ${{{queue}}}", private("script")) } } })),
             "Api": resource("Lambda::Function", json!({ "Environment": { "Variables": { "A": private("variable"), "B": { "Ref": "Setting" }, "API_KEY": secret("variable") } } })),
-            "Task": resource("ECS::TaskDefinition", json!({ "ContainerDefinitions": [{ "Environment": [{ "Name": "DB_PASSWORD", "Value": secret("pair") }] }] })),
+            "Task": resource("ECS::TaskDefinition", json!({ "ContainerDefinitions": [{ "Command": ["--requirepass", secret("flag"), format!("run --password {} now", secret("line"))], "Environment": [{ "Name": "DB_PASSWORD", "Value": secret("pair") }] }] })),
             "Child": resource("CloudFormation::Stack", json!({ "TemplateURL": "child.yaml", "Parameters": { "Name": { "Ref": "Hidden" } } })),
         },
         "Outputs": { "Out": { "Value": { "Ref": "Hidden" }, "Export": { "Name": { "Ref": "Hidden" } } } },

@@ -225,3 +225,36 @@ Resources:
             .contains(&"review identity-change ServerlessRestApi".into())
     );
 }
+
+#[test]
+fn edits_in_place_that_switch_off_or_expire_are_told_from_their_twins() {
+    let rule = |fields| format!("{{LifecycleConfiguration: {{Rules: [{{Id: a, Status: Enabled, {fields}}}]}}}}");
+    let (weakened, interrupted) = (Some("review protection-weakened R"), Some("review interruption R"));
+    for (kind, old, new, finding) in [
+        ("AWS::S3::Bucket", "{}".to_owned(), rule("ExpirationInDays: 1"), weakened),
+        ("AWS::S3::Bucket", "{}".into(), rule("ExpirationInDays: 1, Prefix: tmp/"), None),
+        ("AWS::S3::Bucket", rule("ExpirationInDays: 30"), rule("ExpirationInDays: 7"), weakened),
+        ("AWS::S3::Bucket", rule("ExpirationInDays: 30"), rule("ExpirationInDays: 90"), None),
+        ("AWS::KMS::Key", "{}".into(), "{Enabled: false}".into(), interrupted),
+        ("AWS::ECS::Service", "{DesiredCount: 3}".into(), "{DesiredCount: 0}".into(), interrupted),
+        ("AWS::ECS::Service", "{DesiredCount: 3}".into(), "{DesiredCount: 2}".into(), None),
+        ("Custom::LogRetention", "{RetentionInDays: 30}".into(), "{RetentionInDays: 1}".into(), weakened),
+        ("Custom::LogRetention", "{RetentionInDays: 30}".into(), "{RetentionInDays: 90}".into(), None),
+        ("Custom::CDKBucketDeployment", "{SourceObjectKeys: [a]}".into(), "{SourceObjectKeys: [b]}".into(), None),
+        ("AWS::SNS::Topic", "{}".into(), "{}, DeletionPolicy: retain".into(), Some("stop update-rejected R")),
+    ] {
+        let template = |properties| format!("Resources: {{R: {{Type: '{kind}', Properties: {properties}}}}}");
+        assert_eq!(
+            Sandbox::pair(&template(&old), &template(&new)).diff().findings(),
+            Vec::from_iter(finding),
+            "{kind} {new}"
+        );
+    }
+}
+
+#[test]
+fn an_empty_parameter_file_is_refused() {
+    Sandbox::with(&[("app.yaml", &table("A", "id")), ("empty.json", "")])
+        .run("audit app.yaml --params empty.json")
+        .fails_with(&["is empty"]);
+}

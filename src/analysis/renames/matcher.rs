@@ -176,6 +176,16 @@ impl<'a> Matcher<'a> {
         let (old_holders, new_holders): (HashSet<_>, _) = (olds.holders(old).into_iter().collect(), news.holders(new));
         let shares_a_holder = new_holders.iter().any(|holder| old_holders.contains(holder));
         let serves_others = !shares_a_holder && !old_holders.is_empty() && !new_holders.is_empty();
+        let has_twin = || {
+            [(OLD, old), (NEW, new)].iter().any(|&(side, own)| {
+                let is_twin = |other: usize| {
+                    other != own
+                        && self.pools[side].resources[other].kind == before.kind
+                        && self.traits[side][other].values == self.traits[side][own].values
+                };
+                (0..self.traits[side].len()).any(is_twin)
+            })
+        };
         let (confidence, evidence) = match evidence {
             // Two roles with the same boilerplate, each for its own function, are not one role.
             Evidence::Properties | Evidence::PropertiesAndUses | Evidence::Similarity(_) if serves_others => {
@@ -184,13 +194,13 @@ impl<'a> Matcher<'a> {
             Evidence::LogicalId => {
                 (Confidence::Possible, "the same type and a similar ID; the reply shows no properties".to_owned())
             }
-            Evidence::Properties if values.is_empty() && !shares_a_holder => {
-                (Confidence::Possible, "the only two of their type with no properties".into())
+            Evidence::Properties | Evidence::Similarity(_) if values.is_empty() && !shares_a_holder => {
+                (Confidence::Possible, "the same type, and no properties".into())
             }
-            Evidence::Similarity(_) if is_identical => {
+            Evidence::Similarity(_) if is_identical && has_twin() => {
                 (Confidence::Possible, "identical properties, which others share".into())
             }
-            Evidence::Similarity(percent) => (
+            Evidence::Similarity(percent) if !is_identical => (
                 if percent >= 80 { Confidence::Likely } else { Confidence::Possible },
                 format!("{percent}% of their values agree"),
             ),

@@ -188,7 +188,7 @@ fn with_variables(argument: &Node, written: impl Fn(&str) -> Option<String>) -> 
         SubPart::Literal(literal) => literal.replace("${", "${!"),
         SubPart::Variable(name) => written(name).unwrap_or_else(|| format!("${{{name}}}")),
     };
-    let text = Node::quoted(sub_parts(pattern).into_iter().map(piece).collect::<String>(), text.span);
+    let text = Node::quoted(sub_parts(pattern).map(piece).collect::<String>(), text.span);
     if rest.is_empty() { text } else { Node::list([text].into_iter().chain(rest.iter().cloned()), argument.span) }
 }
 
