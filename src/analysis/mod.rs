@@ -7,6 +7,7 @@ mod consumers;
 mod exposure;
 mod fate;
 mod graph;
+mod out_of_sight;
 mod renames;
 mod stack_policy;
 mod surroundings;

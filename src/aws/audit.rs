@@ -50,7 +50,7 @@ impl Aws {
             audited(&self.deployed(&stack.name, &TemplateStage::Processed).await)
                 .map_err(|error| Error::about(format!("{} in {}", stack.name, self.region()), error.text()))
         };
-        for_each("reading stacks", stacks, |stack| read(stack)).await
+        for_each("reading stacks", stacks, &read).await
     }
 }
 

@@ -38,7 +38,7 @@ fn spinner(message: String) -> ProgressBar {
 /// Does `work` for each item, a few at a time and in order, with a progress bar.
 async fn for_each<T, R, F: Future<Output = R>>(message: &'static str, items: Vec<T>, work: impl Fn(T) -> F) -> Vec<R> {
     use futures_util::StreamExt;
-    // CloudFormation's read quota is about ten calls a second, and the client slows down when it is throttled.
+    // More would mostly be throttled, and would use up the account's quota for other tools.
     const AT_ONCE: usize = 8;
     let style = indicatif::ProgressStyle::with_template("{msg} {bar:30} {pos}/{len}")
         .unwrap_or_else(|_| indicatif::ProgressStyle::default_bar());

@@ -132,7 +132,7 @@ impl Aws {
         };
         let children =
             listed.iter().filter_map(|row| Some((format_smolstr!("{prefix}{}", row.id()), set.child_of(row)?)));
-        templates.extend(join_all(children.map(|child| read(child))).await.into_iter().flatten());
+        templates.extend(join_all(children.map(&read)).await.into_iter().flatten());
         templates
     }
 

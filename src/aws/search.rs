@@ -126,7 +126,7 @@ impl Aws {
                 .evaluate(&environment)
                 .map(|evaluated| (environment, evaluated))
         };
-        let evaluated = for_each("searching other stacks", stacks.iter().collect(), |stack| read(stack)).await;
+        let evaluated = for_each("searching other stacks", stacks.iter().collect(), &read).await;
         let (mut consumers, mut unread) = (Consumers::default(), Vec::new());
         for (stack, result) in stacks.iter().zip(&evaluated) {
             match result {

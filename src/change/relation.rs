@@ -11,8 +11,7 @@ pub enum Relation {
 }
 
 /// The functions whose result differs when their arguments do.
-const FAITHFUL: [&str; 7] =
-    ["Fn::Base64", "Fn::ToJsonString", "Fn::Join", "Fn::Split", "Fn::Select", "Fn::Cidr", "masked"];
+const FAITHFUL: [&str; 6] = ["Fn::Base64", "Fn::ToJsonString", "Fn::Join", "Fn::Split", "Fn::Select", "Fn::Cidr"];
 
 impl Comparer<'_> {
     /// Compares the values as written. That a reference may give something new is left to the caller.

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use super::Status;
-use super::inputs::{Context, Outside};
-use super::output::Output;
+use super::common::Common;
+
 use crate::aws::{Aws, Connection, block_on};
 use crate::change::Update;
 use crate::config::Settings;
@@ -33,30 +33,28 @@ pub struct Args {
     #[arg(long, value_name = "RESOURCE[.PROPERTY]", conflicts_with = "all_stacks")]
     what_if: Option<String>,
     #[command(flatten)]
-    context: Context,
-    #[command(flatten)]
-    outside: Outside,
-    #[command(flatten)]
-    pub(super) output: Output,
+    pub(super) common: Common,
 }
 
 impl Args {
     pub(super) fn run(&self) -> Result<Status> {
-        let settings = self.context.settings()?;
-        let mut run = match &self.stack {
+        let settings = self.common.context.settings()?;
+        let run = match &self.stack {
             Some(stack) => block_on(async {
-                Aws::connect(&self.context.connection()).await?.audit(stack, self.what_if.as_deref(), &settings).await
+                Aws::connect(&self.common.context.connection())
+                    .await?
+                    .audit(stack, self.what_if.as_deref(), &settings)
+                    .await
             })?
             .into(),
             None if self.all_stacks => Run::of(block_on(self.every_stack())?)?,
             None => self.files(&settings)?,
         };
-        self.outside.add_to(&mut run, &self.context)?;
-        self.output.finish(run, settings)
+        self.common.finish(run, settings)
     }
 
     async fn every_stack(&self) -> Result<Vec<Result<Job>>> {
-        let (own, mut results) = (self.context.connection(), Vec::new());
+        let (own, mut results) = (self.common.context.connection(), Vec::new());
         let regions = if self.regions.is_empty() {
             vec![own.region.clone()]
         } else {
@@ -80,7 +78,7 @@ impl Args {
     fn files(&self, settings: &Settings) -> Result<Run> {
         let mut members = Vec::new();
         for path in &self.paths {
-            match self.context.members(path, &Disk, &settings.config, None) {
+            match self.common.context.members(path, &Disk, &settings.config, None) {
                 Ok(found) => members.extend(found.into_iter().map(Ok)),
                 Err(error) => members.push(Err(error)),
             }

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::Status;
-use super::inputs::{Context, Outside, Sides};
-use super::output::Output;
+use super::common::Common;
+use super::inputs::{Context, Sides};
 use super::plan::{connection_to, deployed_members};
 use crate::aws::{Aws, block_on};
 use crate::change::Comparison;
@@ -38,41 +38,36 @@ pub struct Args {
     #[command(flatten)]
     sides: Sides,
     #[command(flatten)]
-    context: Context,
-    #[command(flatten)]
-    outside: Outside,
-    #[command(flatten)]
-    pub(super) output: Output,
+    pub(super) common: Common,
 }
 
 impl Args {
     pub(super) fn run(&self) -> Result<Status> {
-        let mut settings = self.context.settings()?;
+        let mut settings = self.common.context.settings()?;
         // The base revision may have had none.
         let read_base = |path: &PathBuf| if path.exists() { Config::from_file(path) } else { Ok(Config::default()) };
         settings.base_config = self.base_config.as_ref().map(read_base).transpose()?;
         let predict = |comparisons: Vec<Result<Comparison<'_>>>| {
             Run::of(in_parallel(comparisons, |comparison| Ok(comparison?.predict()?.into())))
         };
-        let mut run = match (&self.paths[..], &self.git_base, &self.stack, self.if_deleted) {
+        let run = match (&self.paths[..], &self.git_base, &self.stack, self.if_deleted) {
             (_, Some(revision), ..) => self.since(revision, &mut settings)?,
             ([], _, Some(stack), true) => return self.with_deployed(stack, None, settings),
             ([new], _, Some(stack), false) => return self.with_deployed(stack, Some(new), settings),
             ([old], _, None, true) => predict(paired(
-                self.context.members(old, &Disk, &settings.config, self.sides.old_params.as_ref())?,
+                self.common.context.members(old, &Disk, &settings.config, self.sides.old_params.as_ref())?,
                 Vec::new(),
             ))?,
             ([old, new], _, None, false) => {
-                predict(comparisons([old, new], &Disk, &self.context, &self.sides, &settings.config)?)?
+                predict(comparisons([old, new], &Disk, &self.common.context, &self.sides, &settings.config)?)?
             }
             _ => bail!("diff takes OLD NEW, or --git-base REV [PATH...], or --stack NAME NEW, or OLD --if-deleted"),
         };
-        self.outside.add_to(&mut run, &self.context)?;
-        self.output.finish(run, settings)
+        self.common.finish(run, settings)
     }
 
     fn since(&self, revision: &str, settings: &mut Settings) -> Result<Run> {
-        let (base, context) = (Revision::merge_base_with(revision)?, &self.context);
+        let (base, context) = (Revision::merge_base_with(revision)?, &self.common.context);
         let base_config = context
             .config_path(&base)
             .filter(|path| base.is_file(path))
@@ -100,17 +95,23 @@ impl Args {
     fn with_deployed(&self, stack: &str, new: Option<&Path>, settings: Settings) -> Result<Status> {
         let members = new
             .map(|path| {
-                deployed_members(&self.context, path, Some(stack), &settings.config, self.sides.new_params.as_ref())
+                deployed_members(
+                    &self.common.context,
+                    path,
+                    Some(stack),
+                    &settings.config,
+                    self.sides.new_params.as_ref(),
+                )
             })
             .transpose()?;
         let member = members.and_then(|members| members.into_iter().next());
-        let connection =
-            member.as_ref().map_or_else(|| self.context.connection(), |member| connection_to(member, &self.context));
+        let connection = member
+            .as_ref()
+            .map_or_else(|| self.common.context.connection(), |member| connection_to(member, &self.common.context));
         let fetched = block_on(async {
             Aws::connect(&connection).await?.diff(stack, member.map(|member| member.side).transpose()?).await
         });
-        self.output
-            .finish_fetched(vec![fetched], settings, self.save.as_ref(), |run| self.outside.add_to(run, &self.context))
+        self.common.finish_fetched(vec![fetched], settings, self.save.as_ref())
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod audit;
 mod comment;
+mod common;
 mod diff;
 mod explain;
 mod fix;
@@ -87,10 +88,10 @@ enum Status {
 /// Runs the command that the process was started with.
 pub fn run() -> ExitCode {
     let result = match Cli::parse().command {
-        Command::Review(args) => args.run().inspect_err(|error| args.output.post_failure(error)),
-        Command::Plan(args) => args.run().inspect_err(|error| args.output.post_failure(error)),
-        Command::Diff(args) => args.run().inspect_err(|error| args.output.post_failure(error)),
-        Command::Audit(args) => args.run().inspect_err(|error| args.output.post_failure(error)),
+        Command::Review(args) => args.run().inspect_err(|error| args.common.output.post_failure(error)),
+        Command::Plan(args) => args.run().inspect_err(|error| args.common.output.post_failure(error)),
+        Command::Diff(args) => args.run().inspect_err(|error| args.common.output.post_failure(error)),
+        Command::Audit(args) => args.run().inspect_err(|error| args.common.output.post_failure(error)),
         Command::Comment(args) => args.run(),
         Command::Fix(args) => args.run(),
         Command::Explain(args) => args.run(),

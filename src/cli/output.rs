@@ -8,12 +8,9 @@ use clap::{Args, ValueEnum};
 
 use super::Status;
 use super::comment::Posting;
-use crate::config::Settings;
 use crate::document::write_atomically;
 use crate::error::{Error, Result};
-use crate::pipeline::Run;
 use crate::report::{Dialect, Layout, Report, Verdict};
-use crate::saved::Fetched;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Format {
@@ -48,7 +45,7 @@ pub struct Output {
     all: bool,
     /// Give before and after for every property, environment variables and user data included
     #[arg(long)]
-    show_values: bool,
+    pub show_values: bool,
     /// Also post the report on the pull request
     #[arg(long)]
     comment: bool,
@@ -69,36 +66,6 @@ impl Threshold {
 }
 
 impl Output {
-    pub(super) fn finish(&self, run: Run, settings: Settings) -> Result<Status> {
-        let report = run.report(&Settings { show_values: self.show_values, ..settings });
-        let status = self.emit(&report);
-        // The process is about to end, and freeing a large run piece by piece would be a good part of its time.
-        std::mem::forget((run, report));
-        status
-    }
-
-    /// The same for stacks that came from AWS, which can be saved.
-    pub(super) fn finish_fetched(
-        &self,
-        results: Vec<Result<Fetched>>,
-        settings: Settings,
-        save: Option<&PathBuf>,
-        extend: impl FnOnce(&mut Run) -> Result<()>,
-    ) -> Result<Status> {
-        let mut run =
-            Run::of(results.iter().map(|result| result.as_ref().map(Fetched::job).map_err(Error::clone)).collect())?;
-        extend(&mut run)?;
-        let fetched: Vec<_> = results.into_iter().flatten().collect();
-        if let Some(path) = save {
-            write_atomically(path, Fetched::save(&fetched, &run.report(&settings)).as_bytes())?;
-        }
-        let status = self.finish(run, settings);
-        for command in fetched.iter().filter_map(|fetched| fetched.execute_command.as_ref()) {
-            tell(&format!("The change set was kept. To execute it:\n{command}"));
-        }
-        status
-    }
-
     /// Without this, an earlier pass would stay on the pull request.
     pub(super) fn post_failure(&self, error: &Error) {
         if self.comment && !self.has_reported.get() {
@@ -106,7 +73,7 @@ impl Output {
         }
     }
 
-    fn emit(&self, report: &Report) -> Result<Status> {
+    pub(super) fn emit(&self, report: &Report) -> Result<Status> {
         self.has_reported.set(true);
         let text = match self.format {
             Format::Table => report.to_text(self.layout()),

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::Status;
-use super::inputs::{Context, Outside};
-use super::output::{Output, tell};
+use super::common::Common;
+use super::inputs::Context;
+use super::output::tell;
 use crate::aws::{Aws, Connection, PlanOptions, Signals, block_on};
 use crate::config::Config;
 use crate::document::Disk;
@@ -46,18 +47,14 @@ pub struct Args {
     #[arg(long, value_name = "FILE", help_heading = "Context")]
     new_params: Option<PathBuf>,
     #[command(flatten)]
-    context: Context,
-    #[command(flatten)]
-    outside: Outside,
-    #[command(flatten)]
-    pub(super) output: Output,
+    pub(super) common: Common,
 }
 
 impl Args {
     pub(super) fn run(&self) -> Result<Status> {
-        let settings = self.context.settings()?;
+        let settings = self.common.context.settings()?;
         let members = deployed_members(
-            &self.context,
+            &self.common.context,
             &self.template,
             self.stack.as_deref(),
             &settings.config,
@@ -75,7 +72,8 @@ impl Args {
             let (mut signals, mut results) = (Signals::catch()?, Vec::new());
             for member in members {
                 let plan = async {
-                    let aws = signals.unless_interrupted(Aws::connect(&connection_to(&member, &self.context))).await?;
+                    let aws =
+                        signals.unless_interrupted(Aws::connect(&connection_to(&member, &self.common.context))).await?;
                     aws.plan(&member.name, member.side?, &options, &mut signals).await
                 };
                 let result = plan.await;
@@ -87,9 +85,7 @@ impl Args {
             Ok(results)
         })?;
         let is_predicted = results.iter().flatten().any(|fetched| fetched.change_set.is_none());
-        let status = self
-            .output
-            .finish_fetched(results, settings, self.save.as_ref(), |run| self.outside.add_to(run, &self.context))?;
+        let status = self.common.finish_fetched(results, settings, self.save.as_ref())?;
         if self.keep && is_predicted {
             tell("error: no change set could be made, so there is none to keep; the report's remarks say why");
             return Ok(Status::NotAnalyzed);

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::Status;
-use super::inputs::{Context, Outside, Sides};
-use super::output::Output;
+use super::common::Common;
+use super::inputs::Sides;
 use crate::aws::{Aws, Connection, block_on};
 use crate::change::{ChangeSet, Comparison, Side};
 use crate::document::{Disk, Document, Source, read_limited};
@@ -36,19 +36,15 @@ pub struct Args {
     #[command(flatten)]
     sides: Sides,
     #[command(flatten)]
-    context: Context,
-    #[command(flatten)]
-    outside: Outside,
-    #[command(flatten)]
-    pub(super) output: Output,
+    pub(super) common: Common,
 }
 
 impl Args {
     pub(super) fn run(&self) -> Result<Status> {
-        let settings = self.context.settings()?;
+        let settings = self.common.context.settings()?;
         let arn = self.inputs.first().and_then(|input| input.to_str()).filter(|input| input.starts_with("arn:"));
         if self.stack.is_some() || arn.is_some() {
-            let connection = self.context.connection();
+            let connection = self.common.context.connection();
             let connection = Connection {
                 region: arn.and_then(|arn| Environment::of_stack_arn(arn).region).or(connection.region),
                 ..connection
@@ -56,9 +52,7 @@ impl Args {
             let fetched = block_on(async {
                 Aws::connect(&connection).await?.review(self.stack.as_deref(), arn.or(self.change_set.as_deref())).await
             });
-            return self.output.finish_fetched(vec![fetched], settings, self.save.as_ref(), |run| {
-                self.outside.add_to(run, &self.context)
-            });
+            return self.common.finish_fetched(vec![fetched], settings, self.save.as_ref());
         }
         if self.save.is_some() {
             bail!("--save writes what is fetched from AWS, so it needs --stack or an ARN");
@@ -78,21 +72,22 @@ impl Args {
         for source in &saved {
             run.jobs.extend(Fetched::load(source)?.iter().map(Fetched::job));
         }
-        self.outside.add_to(&mut run, &self.context)?;
-        self.output.finish(run, settings)
+        self.common.finish(run, settings)
     }
 
     fn job(&self, set: &ChangeSet) -> Result<Job> {
         let side = |template: &Option<PathBuf>, own: &Option<PathBuf>| -> Result<_> {
             template
                 .as_ref()
-                .map(|path| Ok(Side::new(Template::from_file(path)?, self.context.parameters(&Disk, own.as_ref())?)))
+                .map(|path| {
+                    Ok(Side::new(Template::from_file(path)?, self.common.context.parameters(&Disk, own.as_ref())?))
+                })
                 .transpose()
         };
         let (old, new, environment) = (
             side(&self.old, &self.sides.old_params)?,
             side(&self.new, &self.sides.new_params)?,
-            self.context.environment(),
+            self.common.context.environment(),
         );
         Ok(Comparison::new(environment.stack_name.clone().unwrap_or(set.name().into()), environment, old, new)
             .reviewed(set)?

@@ -4,12 +4,12 @@ use foldhash::{HashMap, HashSet};
 
 use super::fingerprint::fingerprint;
 use super::*;
-use crate::analysis::{Analysis, Triggers};
+use crate::analysis::Analysis;
 use crate::change::{self, Cause, Edit};
 use crate::error::{Result, bail};
 use crate::rules::{self, Draft};
-use crate::template::{NESTED_STACK, Place, Secrecy};
-use crate::text::{count, listed, without_or};
+use crate::template::{Place, Secrecy};
+use crate::text::{count, without_or};
 
 const VERSION: u32 = 1;
 
@@ -215,47 +215,6 @@ impl Analysis<'_> {
             format!(" (and {})", count(others.len(), &format!("other {}", worst.noun())))
         };
         format!("{} {outcome}{more}", count(resources.len(), noun))
-    }
-
-    /// What can change, or be hit, with no sign of it in the templates.
-    fn out_of_sight(&self) -> Vec<String> {
-        let (update, mut unknowns) = (self.update, Vec::new());
-        let unchanged = || update.new.resources.values().filter(|resource| !update.changes.contains_key(&resource.id));
-        let closed: Vec<_> = unchanged()
-            .filter(|resource| resource.kind == NESTED_STACK && !resource.opened)
-            .map(|resource| &resource.id)
-            .collect();
-        if !closed.is_empty() {
-            unknowns.push(format!("the templates of the nested stacks {} are not at hand", listed(closed, 5)));
-        }
-        if update.source == Source::ChangeSet {
-            return unknowns;
-        }
-        let has_macro = |resource: &&crate::template::Resource| {
-            resource.kind.ends_with("::MODULE") || resource.properties.calls_macro()
-        };
-        if let expanded @ [_, ..] = &unchanged().filter(has_macro).map(|resource| &resource.id).collect::<Vec<_>>()[..]
-        {
-            unknowns.push(format!(
-                "{} use a module, a macro or a remote include, whose content was not seen",
-                listed(expanded, 5)
-            ));
-        }
-        let from_ssm: Vec<_> = update.new.parameters.iter().filter(|parameter| parameter.from_ssm).collect();
-        for resource in
-            update.new.resources.values().filter(|resource| !from_ssm.is_empty() && !resource.behavior.is_routine())
-        {
-            let triggers = Triggers::of(resource).parameters;
-            unknowns.extend(from_ssm.iter().filter(|parameter| triggers.contains(parameter.name.as_str())).map(
-                |parameter| {
-                    format!(
-                        "parameter {} is read from SSM on every update, and a new value there replaces {}",
-                        parameter.name, resource.id
-                    )
-                },
-            ));
-        }
-        unknowns
     }
 }
 

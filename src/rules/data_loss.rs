@@ -37,7 +37,7 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
         let is_emptied = old.behavior.overlay.must_be_empty.iter().any(|row| row.emptied_by.is_some());
         let emptier = if is_emptied { ", with whatever empties it on deletion switched off" } else { "" };
         let next = match (has_successor, value) {
-            (true, "Snapshot") => format!("Make the change in a second deployment, and restore the snapshot into the new {noun}."),
+            (true, "Snapshot") => format!("Make the change in a second deployment, and restore the snapshot into the new {noun}. (Retain would keep the old one running instead; the new one starts empty either way.)"),
             (true, _) => format!("Make the change in a second deployment, and copy the {holds} over."),
             (false, _) => "Remove it in a second deployment.".to_owned(),
         };

@@ -116,28 +116,16 @@ impl Fetched {
             );
         }
         let fetched = |saved: SavedStack| {
-            let SavedStack {
-                name,
-                environment,
-                has_templates,
-                old_is_lossy,
-                deletes_stack,
-                old,
-                new,
-                unknowns,
-                remarks,
-                ..
-            } = saved;
             let prediction = Update {
-                name,
-                environment,
-                has_templates,
-                old_is_lossy,
-                deletes_stack,
-                old,
-                new,
-                unknowns,
-                remarks,
+                name: saved.name,
+                environment: saved.environment,
+                has_templates: saved.has_templates,
+                old_is_lossy: saved.old_is_lossy,
+                deletes_stack: saved.deletes_stack,
+                old: saved.old,
+                new: saved.new,
+                unknowns: saved.unknowns,
+                remarks: saved.remarks,
                 ..Update::default()
             };
             Self {

@@ -1,10 +1,14 @@
 //! The report as a pull-request comment.
 
+mod escape;
+mod mermaid;
+
 use std::fmt::Write;
 
 use super::picture::Painter;
 use super::{Finding, Location, Report, Severity, StackReport, Verdict};
-use crate::text::{capitalized, count, printable, shortened};
+use crate::text::{capitalized, count, shortened};
+use escape::{code, text};
 
 /// What a forge's Markdown can do.
 #[derive(Debug, Clone)]
@@ -181,8 +185,9 @@ impl Page<'_> {
             let Some(first) = serious.next() else { continue };
             self.finding(first, true);
             let others: Vec<_> = serious.collect();
-            if let Some(painter) = painter.as_ref().filter(|_| position < 2) {
-                self.picture(painter, &first.root);
+            let picture = painter.as_ref().filter(|_| position < 2).map(|painter| painter.picture(&first.root, 12));
+            if let Some(nodes) = picture.filter(|nodes| nodes.len() > 2) {
+                self.out += &mermaid::flowchart(&nodes);
             }
             // A stop or an acknowledgement is never folded away.
             let (open, folded): (Vec<_>, Vec<_>) = others
@@ -252,28 +257,6 @@ impl Page<'_> {
         }
     }
 
-    fn picture(&mut self, painter: &Painter<'_>, root: &str) {
-        let nodes = painter.picture(root, 12);
-        if nodes.len() < 3 {
-            return;
-        }
-        let label =
-            |text: &str| shortened(text, 40).replace(|c: char| !c.is_alphanumeric() && !" ./_-".contains(c), " ");
-        put!(self, "```mermaid\nflowchart LR");
-        for (index, node) in nodes.iter().enumerate() {
-            let caption =
-                node.group.as_ref().map_or(node.class.to_owned(), |stack| format!("in stack {}", label(stack)));
-            put!(self, "  n{index}[\"{} ({caption})\"]", label(&node.label));
-            if let Some(parent) = node.parent {
-                put!(self, "  n{parent} {} n{index}", if node.is_rename { "-. renamed .->" } else { "-->" });
-            }
-            if matches!(node.class, "replace" | "remove" | "may-replace" | "outside") {
-                put!(self, "  style n{index} fill:#ffe1de,stroke:#c4302b,color:#000");
-            }
-        }
-        put!(self, "```\n");
-    }
-
     fn tables(&mut self, stack: &StackReport) {
         let (routine, notable): (Vec<_>, Vec<_>) =
             stack.rows(&stack.changes).into_iter().partition(|row| row.change.routine);
@@ -337,36 +320,4 @@ fn sign(verdict: Verdict) -> &'static str {
         Verdict::Review => "⚠️",
         Verdict::Stop => "🛑",
     }
-}
-
-/// A code span that nothing in it can end, and that cannot end a table's cell or pass for our marker.
-fn code(words: &str) -> String {
-    format!("`{}`", printable(words).replace('`', "'").replace('|', "¦").replace("<!--", "<!-\u{200b}-").trim())
-}
-
-/// Text on one line in which nothing is markup, a link, a mention or a command. Our own backticks become code spans.
-fn text(words: &str) -> String {
-    let mut out = String::with_capacity(words.len() + 8);
-    for (position, piece) in printable(words).split('`').enumerate() {
-        if position % 2 == 1 && !piece.trim().is_empty() {
-            // Two spans that touch would open a longer one.
-            out.push_str(if out.ends_with('`') { " " } else { "" });
-            out.push_str(&code(piece));
-            continue;
-        }
-        for c in piece.chars() {
-            match c {
-                // Forges look for mentions and references after they undo escapes.
-                '@' | '#' | '!' | '%' | '$' | '~' | '&' => out.extend(['\\', c, '\u{200b}']),
-                '/' if out.is_empty() || out.ends_with(':') => out.extend(['\u{200b}', c]),
-                '.' if out.bytes().rev().take(3).all(|byte| byte.eq_ignore_ascii_case(&b'w')) => {
-                    out.extend(['\u{200b}', c])
-                }
-                '<' => out.push_str("&lt;"),
-                '\\' | '*' | '_' | '[' | ']' | '>' | '|' => out.extend(['\\', c]),
-                _ => out.push(c),
-            }
-        }
-    }
-    out
 }
