@@ -23,6 +23,7 @@ pub struct Condition {
     any_item: Option<Vec<Condition>>,
     any_old_item: Option<Vec<Condition>>,
     used_as: Option<String>,
+    used_by: Option<String>,
     key: String,
     named: Option<Vec<String>>,
     fields: Option<Vec<String>>,
@@ -37,6 +38,7 @@ enum Test {
     Lower,
     Higher,
     SkipsMinor,
+    Respelled,
     ItemAdded,
     ItemRemoved,
     ItemEdited,
@@ -129,6 +131,7 @@ impl Condition {
                 Test::SkipsMinor => versions(old, new, |old, new| {
                     old.first() == new.first() && new.get(1) > old.get(1).map(|minor| minor.saturating_add(1)).as_ref()
                 }),
+                Test::Respelled => is_respelled(old, new),
                 Test::ItemAdded | Test::ItemRemoved | Test::ItemEdited => items(test).map(|count| count > 0),
             }),
             self.leading_parts_differ
@@ -140,7 +143,15 @@ impl Condition {
             self.any_item.as_ref().map(|conditions| any_item(new, conditions)),
             self.any_old_item.as_ref().map(|conditions| any_item(old, conditions)),
             self.used_as.as_ref().map(|path| {
-                Some(subject.stack?.resources.values().any(|other| other.get(path).refers_to(&subject.new.id)))
+                let is_user = |other: &&Resource| self.used_by.as_ref().is_none_or(|kind| other.kind == *kind);
+                Some(
+                    subject
+                        .stack?
+                        .resources
+                        .values()
+                        .filter(is_user)
+                        .any(|other| other.get(path).refers_to(&subject.new.id)),
+                )
             }),
             self.items_come_or_go.map(|least| Some(items(Test::ItemAdded)? + items(Test::ItemRemoved)? >= least)),
         ];
@@ -185,6 +196,14 @@ fn is_alone(subject: &Subject<'_>) -> Option<bool> {
 /// Applies `test` where both sides are set. A side that is not set makes it false.
 fn both<T>(old: &Value, new: &Value, read: impl Fn(&Value) -> Option<T>, test: impl Fn(T, T) -> bool) -> Option<bool> {
     Some(old.is_present() && new.is_present() && test(read(old)?, read(new)?))
+}
+
+/// The same but for case, a last dot, or an ID that is written as its ARN.
+fn is_respelled(old: &Value, new: &Value) -> Option<bool> {
+    let plain = |value: &Value| Some(value.known()?.trim_end_matches('.').to_lowercase());
+    both(old, new, plain, |old, new| {
+        old == new || old.ends_with(&format!("/{new}")) || new.ends_with(&format!("/{old}"))
+    })
 }
 
 fn numbers(old: &Value, new: &Value, test: impl Fn(f64, f64) -> bool) -> Option<bool> {

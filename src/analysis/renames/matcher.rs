@@ -156,6 +156,12 @@ impl<'a> Matcher<'a> {
             percent == 100 || percent >= 65 && (agreeing - common) * 2 > total - common
         };
         let has_one_id = before.local_id() == after.local_id();
+        // An API path is little more than its name, and look-alike methods that come and go with it vouch for nothing.
+        let is_named_otherwise =
+            !a.keys.is_empty() && !b.keys.is_empty() && !a.keys.iter().any(|key| b.keys.contains(key));
+        if is_used_alike && is_named_otherwise && total <= 3 && !self.pools[OLD].is_anchored(old) {
+            return None;
+        }
         let evidence = match (is_used_alike || has_one_id) && (percent >= 30 || total <= 2) {
             true => Evidence::Uses,
             false => is_similar().then_some(Evidence::Similarity(percent))?,
@@ -189,6 +195,12 @@ impl<'a> Matcher<'a> {
         let (confidence, evidence) = match evidence {
             // Two roles with the same boilerplate, each for its own function, are not one role.
             Evidence::Properties | Evidence::PropertiesAndUses | Evidence::Similarity(_) if serves_others => {
+                return None;
+            }
+            // The same method on another path, or the same policy for another role.
+            Evidence::Properties | Evidence::PropertiesAndUses
+                if olds.belongs_to_unpaired(old) && news.belongs_to_unpaired(new) && !olds.is_anchored(old) =>
+            {
                 return None;
             }
             Evidence::LogicalId => {

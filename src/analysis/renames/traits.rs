@@ -68,6 +68,21 @@ impl<'a> Pool<'a> {
             .collect()
     }
 
+    /// Whether it holds data, or something that stays refers to it.
+    pub fn is_anchored(&self, index: usize) -> bool {
+        self.resources[index].data().is_some()
+            || self
+                .users
+                .users(&self.resources[index].id)
+                .iter()
+                .any(|link| link.is_output || !self.aliases.contains_key(link.holder.as_str()))
+    }
+
+    /// Whether it refers to a resource that comes or goes with no partner.
+    pub fn belongs_to_unpaired(&self, index: usize) -> bool {
+        self.resources[index].references().iter().any(|(_, target)| !self.is_settled(&target.resource))
+    }
+
     /// The unpaired resources whose traits change when this one is paired.
     pub fn neighbors(&self, index: usize) -> impl Iterator<Item = &'a str> + use<'a> {
         let resource = self.resources[index];

@@ -1,0 +1,5 @@
+Resources:
+  Q:
+    Type: AWS::SQS::Queue
+    Properties:
+      QueueName: jobs

@@ -1,0 +1,17 @@
+Parameters:
+  N:
+    Type: String
+    Default: shop
+Resources:
+  D:
+    Type: AWS::RDS::DBInstance
+    Properties:
+      Engine: postgres
+      EngineVersion: '16.4'
+      DBInstanceClass: db.t4g.medium
+      AllocatedStorage: '100'
+      MasterUsername: app
+      ManageMasterUserPassword: true
+      DBInstanceIdentifier:
+        Ref: N
+      DBName: b

@@ -1,0 +1,7 @@
+Resources:
+  X:
+    Type: AWS::SSM::Document
+    Properties:
+      Name: patch
+      Content:
+        a: 2

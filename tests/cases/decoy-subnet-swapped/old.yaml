@@ -1,0 +1,13 @@
+Resources:
+  Vpc:
+    Type: AWS::EC2::VPC
+    Properties:
+      CidrBlock: 10.0.0.0/16
+  Lab:
+    Type: AWS::EC2::Subnet
+    Properties:
+      VpcId:
+        Ref: Vpc
+      CidrBlock: 10.0.8.0/24
+      AvailabilityZone: us-east-1a
+      MapPublicIpOnLaunch: false

@@ -1,0 +1,7 @@
+Resources:
+  Copy:
+    Type: AWS::SSM::Parameter
+    Properties:
+      Type: String
+      Value:
+        Fn::ImportValue: app-url

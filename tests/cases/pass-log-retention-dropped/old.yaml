@@ -1,0 +1,5 @@
+Resources:
+  X:
+    Type: AWS::Logs::LogGroup
+    Properties:
+      RetentionInDays: 30

@@ -1,0 +1,8 @@
+Resources:
+  X:
+    Type: AWS::OpenSearchService::Domain
+    Properties:
+      EngineVersion: OpenSearch_2.11
+      EBSOptions:
+        EBSEnabled: true
+        VolumeSize: 10

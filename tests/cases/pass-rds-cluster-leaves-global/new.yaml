@@ -1,0 +1,5 @@
+Resources:
+  X:
+    Type: AWS::RDS::DBCluster
+    Properties:
+      Engine: aurora-mysql

@@ -1,0 +1,6 @@
+Resources:
+  X:
+    Type: AWS::RDS::DBCluster
+    Properties:
+      Engine: aurora-mysql
+      GlobalClusterIdentifier: g

@@ -1,0 +1,12 @@
+Resources:
+  X:
+    Type: AWS::RDS::DBInstance
+    Properties:
+      Engine: postgres
+      EngineVersion: '16.4'
+      DBInstanceClass: db.t4g.medium
+      AllocatedStorage: '100'
+      MasterUsername: app
+      ManageMasterUserPassword: true
+      AvailabilityZone: us-east-1a
+      MultiAZ: false

@@ -1,0 +1,9 @@
+Resources:
+  X:
+    Type: AWS::ElastiCache::ReplicationGroup
+    Properties:
+      ReplicationGroupDescription: x
+      Engine: redis
+      CacheNodeType: cache.t4g.small
+      ReplicasPerNodeGroup: 2
+      NumNodeGroups: 2

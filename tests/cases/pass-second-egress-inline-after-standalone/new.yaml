@@ -1,0 +1,22 @@
+Resources:
+  App:
+    Type: AWS::EC2::SecurityGroup
+    Properties:
+      GroupDescription: app
+      VpcId: vpc-0a1b2c3d4e5f60718
+      SecurityGroupEgress:
+      - IpProtocol: tcp
+        FromPort: 53
+        ToPort: 53
+        CidrIp: 10.0.0.2/32
+  Https:
+    Type: AWS::EC2::SecurityGroupEgress
+    Properties:
+      GroupId:
+        Fn::GetAtt:
+        - App
+        - GroupId
+      CidrIp: 10.0.0.0/8
+      IpProtocol: tcp
+      FromPort: 443
+      ToPort: 443

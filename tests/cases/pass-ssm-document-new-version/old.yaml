@@ -1,0 +1,8 @@
+Resources:
+  X:
+    Type: AWS::SSM::Document
+    Properties:
+      Name: patch
+      UpdateMethod: NewVersion
+      Content:
+        a: 1

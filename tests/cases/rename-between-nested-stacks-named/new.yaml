@@ -1,0 +1,9 @@
+Resources:
+  A:
+    Type: AWS::CloudFormation::Stack
+    Properties:
+      TemplateURL: n/a.yaml
+  B:
+    Type: AWS::CloudFormation::Stack
+    Properties:
+      TemplateURL: n/b.yaml

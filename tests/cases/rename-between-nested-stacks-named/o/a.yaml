@@ -1,0 +1,8 @@
+Resources:
+  H:
+    Type: AWS::SNS::Topic
+    Properties: {}
+  Q:
+    Type: AWS::SQS::Queue
+    Properties:
+      QueueName: jobs

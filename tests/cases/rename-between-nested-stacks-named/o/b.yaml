@@ -1,0 +1,4 @@
+Resources:
+  H:
+    Type: AWS::SNS::Topic
+    Properties: {}

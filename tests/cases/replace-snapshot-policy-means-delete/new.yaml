@@ -1,0 +1,6 @@
+Resources:
+  X:
+    Type: AWS::SQS::Queue
+    Properties:
+      FifoQueue: true
+    UpdateReplacePolicy: Snapshot

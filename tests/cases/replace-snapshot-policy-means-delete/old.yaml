@@ -1,0 +1,5 @@
+Resources:
+  X:
+    Type: AWS::SQS::Queue
+    Properties: {}
+    UpdateReplacePolicy: Snapshot

@@ -1,0 +1,4 @@
+Resources:
+  X:
+    Type: AWS::SQS::Queue
+    Properties: {}
