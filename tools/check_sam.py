@@ -52,7 +52,7 @@ def packaged(path: Path) -> Template:
 
 
 def translated(template: Template) -> Template:
-    return Translator({}, Parser()).translate(json.loads(json.dumps(template)), {})  # type: ignore[no-untyped-call]
+    return Translator({}, Parser()).translate(json.loads(json.dumps(template)), {})
 
 
 def changes(binary: str, old: Template, new: Template) -> set[tuple[str, str, str]]:
