@@ -12,7 +12,8 @@ pub fn in_parallel<T: Send, R: Send>(items: Vec<T>, work: impl Fn(T) -> R + Send
 
 /// Does the same work for the old and the new side of templates of about `bytes`.
 pub fn both_sides<T: Send, R: Send>([old, new]: [T; 2], bytes: usize, work: impl Fn(T) -> R + Sync) -> [R; 2] {
-    if bytes < 64 << 10 || rayon::current_thread_index().is_some() {
+    // Past the size that AWS takes, two at once would double the memory that a runaway file needs before it is refused.
+    if !(64 << 10..=1 << 20).contains(&bytes) || rayon::current_thread_index().is_some() {
         return [work(old), work(new)];
     }
     std::thread::scope(|scope| {

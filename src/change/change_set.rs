@@ -197,7 +197,7 @@ impl ChangeSet {
                 .any(|entry| entry.parameter_key == name && entry.parameter_value.as_deref() == Some(secrets::MASK))
         };
         match detail.changed_parameter() {
-            Some(name) if is_masked(name) || secrets::of_name(name) == Secrecy::Secret => Secrecy::Secret,
+            Some(name) if is_masked(name) || secrets::names_secret_parameter(name) => Secrecy::Secret,
             _ => Secrecy::Open,
         }
     }

@@ -85,6 +85,11 @@ impl Args {
             print(&diff)?;
             if self.write {
                 write_atomically(target, text.as_bytes())?;
+            } else if origin.is_some_and(|origin| origin != target) {
+                tell(&format!(
+                    "{} starts as a copy, so apply this diff with --write and not with patch.",
+                    target.display()
+                ));
             } else if is_blanked {
                 tell("Secrets in this diff are blanked, so apply it with --write and not with patch.");
             }

@@ -79,7 +79,7 @@ impl Parameters {
 
 pub fn secrecy_of_parameter(declared: &Entry) -> Secrecy {
     let no_echo = declared.value.get("NoEcho").is_some_and(Node::is_true);
-    if no_echo || secrets::of_name(&declared.key) == Secrecy::Secret { Secrecy::Secret } else { Secrecy::Open }
+    if no_echo || secrets::names_secret_parameter(&declared.key) { Secrecy::Secret } else { Secrecy::Open }
 }
 
 impl Evaluator<'_, '_> {

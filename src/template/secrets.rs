@@ -56,6 +56,8 @@ const HARMLESS_ENDINGS: [&str; 21] = [
     "revocation",
     "generatesecretstring",
 ];
+const HARMLESS_KEYS: [&str; 11] =
+    ["kms", "s3", "code", "object", "public", "partition", "hash", "sort", "range", "primary", "tag"];
 const PRIVATE_NAMES: [&str; 6] =
     ["userdata", "environment", "environmentvariables", "variables", "runtimeenvironmentvariables", "headervalue"];
 /// In `{Name: DB_PASSWORD, Value: ...}` the name says what the value is.
@@ -73,7 +75,22 @@ pub fn of_name(name: &str) -> Secrecy {
     })
 }
 
+pub fn names_secret_parameter(name: &str) -> bool {
+    of_name(name) == Secrecy::Secret || is_unlocking_key(name)
+}
+
+/// Whether the name of a variable or a parameter, such as `STRIPE_KEY`, ends in a key that may unlock something.
+/// It is not asked of properties, where a key nearly always names an object or an attribute.
+fn is_unlocking_key(name: &str) -> bool {
+    let name = crate::text::alphanumeric(name).to_ascii_lowercase();
+    name.strip_suffix("key")
+        .is_some_and(|start| !start.is_empty() && !HARMLESS_KEYS.iter().any(|kind| start.contains(kind)))
+}
+
 fn judge(name: &str) -> Secrecy {
+    if name.contains(['_', '-']) && is_unlocking_key(name) {
+        return Secrecy::Secret;
+    }
     let name = crate::text::alphanumeric(name).to_ascii_lowercase();
     let is_short_for_password = name.ends_with("pass") && !name.ends_with("bypass");
     if (is_short_for_password || SECRET_WORDS.iter().any(|word| name.contains(word)))

@@ -1,0 +1,7 @@
+Resources:
+  Files:
+    Type: AWS::S3::Bucket
+    Properties:
+      LifecycleConfiguration:
+        Rules:
+          - {Id: scratch, Status: Enabled, Prefix: tmp/, ExpirationInDays: 1}
