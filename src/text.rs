@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
 /// Replaces what a terminal or a CI log would act on: control characters, direction marks and runner commands.
 pub fn printable(text: &str) -> Cow<'_, str> {
     let acts = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
@@ -20,6 +22,15 @@ pub fn without_command(line: &str) -> Cow<'_, str> {
 /// One word for a POSIX shell.
 pub fn shell_word(word: &str) -> Cow<'_, str> {
     shlex::try_quote(word).unwrap_or(Cow::Borrowed("''"))
+}
+
+pub fn url_segment(segment: &str) -> String {
+    const KEPT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_');
+    utf8_percent_encode(segment, KEPT).to_string()
+}
+
+pub fn url_path(path: &str) -> String {
+    path.split('/').map(url_segment).collect::<Vec<_>>().join("/")
 }
 
 /// "1 stack", "2 stacks".

@@ -96,9 +96,8 @@ impl<'a> Analysis<'a> {
         let resource = change.resource();
         let parent =
             resource.parent().and_then(|parent| changes.get(parent)).filter(|parent| parent.impact == Impact::Remove);
-        let renamed =
-            || resource.references().into_iter().find(|(_, target)| self.rename_of(&target.resource).is_some());
-        parent.or_else(|| change_of(&self.rename_of(&resource.id).and_then(|_| renamed())?.1.resource))
+        let renamed = || resource.references().into_iter().find(|target| self.rename_of(&target.resource).is_some());
+        parent.or_else(|| change_of(&self.rename_of(&resource.id).and_then(|_| renamed())?.resource))
     }
 
     /// The chain in words, root cause first.

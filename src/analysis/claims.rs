@@ -138,10 +138,7 @@ impl<'a> Reader<'a, '_> {
             return vec![Value::reference(self.resource.id.clone(), None)];
         }
         let (path, followed) = path.split_once('>').map_or((path, None), |(path, property)| (path, Some(property)));
-        let values = match (self.item, path.strip_prefix('/')) {
-            (Some(item), None) => item.select(path),
-            (_, from_resource) => self.resource.select(from_resource.unwrap_or(path)),
-        };
+        let values = Subject { item: self.item, ..Subject::of(self.resource) }.select(self.resource, path);
         let follow = |value: &Value| {
             let target = self.stack.resources.get(&value.as_reference()?.resource)?;
             Some(target.get(followed?).clone()).filter(Value::is_present)

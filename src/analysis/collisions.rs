@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 use super::{Analysis, Claim, claims_of};
 use crate::behavior::Impact;
 use crate::change::{Change, Relation};
-use crate::template::{Resource, Value};
+use crate::template::Resource;
 
 pub struct Collision<'a> {
     pub claimant: &'a Change,
@@ -86,18 +86,16 @@ impl<'a> Analysis<'a> {
             }
             _ => Vec::new(),
         };
-        claims.retain(|claim| !claim.key.iter().chain(&claim.ranges).any(|value| self.is_renewed(value)));
+        claims.retain(|claim| {
+            !claim.key.iter().chain(&claim.ranges).any(|value| self.update.comparer().refers_to_moved(value))
+        });
         claims
-    }
-
-    fn is_renewed(&self, value: &Value) -> bool {
-        value.references().into_iter().any(|reference| self.update.comparer().movement(reference).is_some())
     }
 
     fn clash(&self, claimant: &Change, claim: &Claim<'_>, holder: &Resource, held: &Claim<'_>) -> bool {
         let new = claimant.resource();
         let holder_goes = self.update.changes.get(&holder.id).is_some_and(|change| change.outgoing().is_some());
-        let is_elsewhere = || claim.differs != held.differs || self.is_renewed(&claim.differs);
+        let is_elsewhere = || claim.differs != held.differs || self.update.comparer().refers_to_moved(&claim.differs);
         let is_self = holder.id == new.id;
         // Two resources with undecided conditions may be alternatives.
         let may_be_alternatives = !holder_goes && (new.condition.is_some() || holder.condition.is_some());

@@ -1,5 +1,6 @@
 //! For an audit: what one edit could do to each resource that holds data or an identity.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use foldhash::HashMap;
@@ -14,13 +15,13 @@ const NEAREST: usize = 100;
 
 /// What replaces a resource directly.
 #[derive(Default)]
-pub struct Triggers {
-    pub parameters: BTreeSet<String>,
+struct Triggers {
+    parameters: BTreeSet<String>,
     resources: Vec<Id>,
 }
 
 impl Triggers {
-    pub fn of(resource: &Resource) -> Self {
+    fn of(resource: &Resource) -> Self {
         let mut triggers = Self::default();
         for path in replacing_paths(resource) {
             for value in resource.select(path) {
@@ -56,6 +57,13 @@ impl<'a> Analysis<'a> {
             .resources
             .values()
             .filter(move |resource| self.data(resource).is_some() || has_identity(resource))
+    }
+
+    /// The parameters that are read from SSM on every update, and whose new value would replace a resource.
+    pub fn ssm_triggers(&self, resource: &Resource) -> Vec<&'a str> {
+        let triggers = LazyCell::new(|| Triggers::of(resource).parameters);
+        let from_ssm = self.update.new.parameters.iter().filter(|parameter| parameter.from_ssm);
+        from_ssm.map(|parameter| parameter.name.as_str()).filter(|name| triggers.contains(*name)).collect()
     }
 
     /// Most exposed first.

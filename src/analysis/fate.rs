@@ -82,6 +82,10 @@ impl Analysis<'_> {
         })
     }
 
+    pub fn is_retained(&self, change: &Change) -> bool {
+        self.fate(change).is_some_and(|old| old.fate == Fate::Retained)
+    }
+
     /// What stops the deletion of an old resource, apart from other stacks.
     pub fn obstacle(&self, old: &Resource) -> Option<Obstacle> {
         let is_emptied_by = |kind: &str| {

@@ -72,8 +72,7 @@ impl Analysis<'_> {
         let (mut found, mut queue) = (Vec::new(), VecDeque::from([id]));
         let mut seen = HashSet::from_iter([(id, false)]);
         while let Some(target) = queue.pop_front() {
-            let new_id = self.rename_of(target).map_or(target, |rename| &rename.to);
-            for link in self.new_users.users(new_id).iter().chain(self.old_users.users(target)) {
+            for link in self.new_users.users(self.new_id(target)).iter().chain(self.old_users.users(target)) {
                 let holder = if link.is_output { &link.holder } else { self.old_id(&link.holder) };
                 if found.len() >= most {
                     return found;

@@ -18,7 +18,7 @@ pub use causes::Step;
 pub use claims::{Claim, claims_of};
 pub use collisions::Collision;
 pub use consumers::Consumers;
-pub use exposure::Triggers;
+
 pub use fate::{DELETION_POLICY, Obstacle, REPLACE_POLICY, policy_of};
 pub use graph::{Graph, Link};
 pub use renames::pair_across_stacks;
@@ -101,10 +101,13 @@ impl<'a> Analysis<'a> {
         self.rename_of(id).map_or(id, |rename| &rename.from)
     }
 
+    fn new_id<'s>(&'s self, id: &'s str) -> &'s str {
+        self.rename_of(id).map_or(id, |rename| &rename.to)
+    }
+
     /// What takes an old resource's place.
     pub fn successor(&self, id: &str) -> Option<&Resource> {
-        let new_id = self.rename_of(id).map_or(id, |rename| &rename.to);
-        self.moved.get(id).or(self.update.new.resources.get(new_id)).filter(|_| {
+        self.moved.get(id).or(self.update.new.resources.get(self.new_id(id))).filter(|_| {
             self.rename_of(id).is_some() || self.update.impact_of(id) != Some(crate::behavior::Impact::Remove)
         })
     }

@@ -1,7 +1,6 @@
 //! What can change with no sign of it in the templates.
 
 use super::Analysis;
-use super::exposure::Triggers;
 use crate::report::Source;
 use crate::template::{NESTED_STACK, Resource};
 use crate::text::listed;
@@ -29,19 +28,13 @@ impl Analysis<'_> {
                 listed(expanded, 5)
             ));
         }
-        let from_ssm: Vec<_> = update.new.parameters.iter().filter(|parameter| parameter.from_ssm).collect();
-        for resource in
-            update.new.resources.values().filter(|resource| !from_ssm.is_empty() && !resource.behavior.is_routine())
-        {
-            let triggers = Triggers::of(resource).parameters;
-            unknowns.extend(from_ssm.iter().filter(|parameter| triggers.contains(parameter.name.as_str())).map(
-                |parameter| {
-                    format!(
-                        "parameter {} is read from SSM on every update, and a new value there replaces {}",
-                        parameter.name, resource.id
-                    )
-                },
-            ));
+        for resource in update.new.resources.values().filter(|resource| !resource.behavior.is_routine()) {
+            unknowns.extend(self.ssm_triggers(resource).iter().map(|name| {
+                format!(
+                    "parameter {name} is read from SSM on every update, and a new value there replaces {}",
+                    resource.id
+                )
+            }));
         }
         unknowns
     }

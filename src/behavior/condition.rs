@@ -72,7 +72,8 @@ impl<'a> Subject<'a> {
         all(conditions.iter().map(|condition| condition.holds(self, path).map(|holds| holds != condition.not)))
     }
 
-    fn select(&self, resource: &'a Resource, path: &str) -> Vec<&'a Value> {
+    /// The values at a path, which is read inside `item` unless it starts with a slash.
+    pub fn select(&self, resource: &'a Resource, path: &str) -> Vec<&'a Value> {
         match (self.item, path.strip_prefix('/')) {
             (Some(item), None) => item.select(path),
             (_, from_resource) => resource.select(from_resource.unwrap_or(path)),

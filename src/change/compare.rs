@@ -39,10 +39,13 @@ impl Comparer<'_> {
         self.changes.get(&reference.resource)?.moves(reference.attribute.as_deref())
     }
 
+    /// Whether a value holds a reference that gives, or may give, something new.
+    pub fn refers_to_moved(&self, value: &Value) -> bool {
+        value.any(&|part| part.as_reference().is_some_and(|reference| self.movement(reference).is_some()))
+    }
+
     fn descend(&self, before: &Value, after: &Value, descent: &mut Descent) {
-        if before == after
-            && !after.any(&|part| part.as_reference().is_some_and(|reference| self.movement(reference).is_some()))
-        {
+        if before == after && !self.refers_to_moved(after) {
             return;
         }
         let inherited = descent.origins.len();

@@ -195,11 +195,8 @@ fn check_fit(prediction: &Update, set: &ChangeSet) -> Result<()> {
             row.id()
         );
     }
-    let is_whole = |stack: &Stack| {
-        stack.blind_spots.is_empty() && stack.resources.values().all(|resource| resource.behavior.is_known())
-    };
     let is_foreign = |row: &Row| !has(old, row.id()) && !has(new, row.id());
-    if set.rows().next().is_some() && set.rows().all(is_foreign) && is_whole(old) && is_whole(new) {
+    if set.rows().next().is_some() && set.rows().all(is_foreign) && old.is_whole() && new.is_whole() {
         bail!(
             "the templates have none of the change set's resources; check that they are for the stack {}",
             set.name()

@@ -34,7 +34,7 @@ impl Update {
                 suggestion(id, self.old.resources.keys().map(|id| id.as_str()))
             );
         };
-        match property.map(|property| PropertyPath::parse(&property.replace(['.', '[', ']'], "/"))) {
+        match property.map(PropertyPath::parse_typed) {
             Some(path) => {
                 let schema = &resource.behavior.schema;
                 if schema.is_known && !resource.behavior.is_custom && !schema.has_property(path.property()) {

@@ -35,15 +35,14 @@ impl Update {
             faults.push(Fault { id: resource.id.clone(), message, error: error.into(), place: resource.place.clone() });
         };
         // A macro or a module may generate what is referred to, and an undecided branch may never be taken.
-        let is_whole =
-            self.new.blind_spots.is_empty() && resources.values().all(|resource| resource.behavior.is_known());
+        let is_whole = self.new.is_whole();
         let is_definite = |resource: &Resource| {
             resource.condition.is_none() && !resource.properties.any(&|part| matches!(part.form, Form::Choice(_)))
         };
         let mut needs = Vec::with_capacity(resources.len());
         for resource in resources.values() {
             let named =
-                resource.references().into_iter().map(|(_, reference)| &reference.resource).chain(&resource.depends_on);
+                resource.references().into_iter().map(|reference| &reference.resource).chain(&resource.depends_on);
             let mut needed = Vec::new();
             for id in named {
                 match resources.get_index_of(id) {

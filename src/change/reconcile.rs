@@ -102,12 +102,10 @@ impl Update {
         let is_passed_down =
             !placed.prefix.is_empty() && claim.causes.iter().any(|cause| matches!(cause, Cause::Input { .. }));
         let value = new.properties.get(claim.name);
-        let refers_to_moved =
-            value.references().into_iter().any(|reference| self.comparer().movement(reference).is_some());
         (is_passed_down || !claim.is_static())
             && value.is_present()
             && !value.any(&is_out_of_sight)
-            && !refers_to_moved
+            && !self.comparer().refers_to_moved(value)
             && !claim.causes.iter().any(moves)
     }
 }

@@ -69,7 +69,7 @@ impl Args {
             all["facts"] = facts(behavior).into();
             return Ok(all);
         };
-        let path = PropertyPath::parse(&property.replace(['.', '[', ']'], "/"));
+        let path = PropertyPath::parse_typed(property);
         if !behavior.schema.has_property(path.property()) {
             bail!(
                 "{name} has no property {}{}",

@@ -54,7 +54,7 @@ impl Args {
             files.extend(mappings.map(|(name, text)| (None, PathBuf::from(name), text)));
             fixer.left.extend(remarks.into_iter().map(|remark| format!("refactoring: {remark}")));
         } else {
-            fixer.run(&self.rename)?;
+            fixer.run(&before, &self.rename)?;
         }
         let is_deployed = |path: &Path| {
             paths.len() == 2 && before.update.old.resources.values().any(|old| old.place.path() == Some(path))
@@ -100,16 +100,11 @@ impl Args {
             .filter(|_| !files.is_empty())
             .for_each(|done| tell(&format!("{}: {done}", if self.write { "done" } else { "would" })));
         fixer.left.iter().for_each(|left| tell(&format!("left to you: {left}")));
-        let remaining = fixer.state()?.report;
-        tell(&match (files.is_empty(), self.keep_renames) {
-            (_, true) => return Ok(Status::Fine),
-            (true, _) => {
-                format!("Nothing to edit. The verdict is {}: {}.", remaining.verdict.name(), remaining.summary)
-            }
-            (false, _) => {
-                format!("With these edits the verdict is {}: {}.", remaining.verdict.name(), remaining.summary)
-            }
-        });
+        if !self.keep_renames {
+            let remaining = fixer.state()?.report;
+            let start = if files.is_empty() { "Nothing to edit. The" } else { "With these edits the" };
+            tell(&format!("{start} verdict is {}: {}.", remaining.verdict.name(), remaining.summary));
+        }
         Ok(Status::Fine)
     }
 

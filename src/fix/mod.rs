@@ -78,10 +78,9 @@ impl Fixer<'_> {
     }
 
     /// Each step sees the result of the one before, so a resource whose rename is undone gets no policy for it.
-    pub fn run(&mut self, named_renames: &[String]) -> Result<()> {
-        let state = self.state()?;
-        let repairs = self.undo_renames(&state, named_renames)?;
-        self.apply(&state, repairs);
+    pub fn run(&mut self, start: &State, named_renames: &[String]) -> Result<()> {
+        let repairs = self.undo_renames(start, named_renames)?;
+        self.apply(start, repairs);
         let state = self.state()?;
         let repairs = self.correct_references(&state);
         self.apply(&state, repairs);

@@ -1,16 +1,11 @@
 //! Where the forges' APIs differ.
 
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use reqwest::Method;
 use serde_json::{Value as Json, json};
 
 use super::{Forge, Target};
 use crate::report::{Dialect, Links};
-
-pub(super) fn encoded(segment: &str) -> String {
-    const KEPT: &percent_encoding::AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_');
-    utf8_percent_encode(segment, KEPT).to_string()
-}
+use crate::text::{url_path, url_segment};
 
 impl Forge {
     pub fn dialect(self) -> Dialect {
@@ -77,10 +72,10 @@ impl Forge {
 
 impl Target {
     pub(super) fn repo_url(&self) -> String {
-        let path = self.repo.split('/').map(encoded).collect::<Vec<_>>().join("/");
+        let path = url_path(&self.repo);
         match self.forge {
             Forge::Github | Forge::Gitea => format!("{}/repos/{path}", self.api_url),
-            Forge::Gitlab => format!("{}/projects/{}", self.api_url, encoded(&self.repo)),
+            Forge::Gitlab => format!("{}/projects/{}", self.api_url, url_segment(&self.repo)),
             Forge::Bitbucket => format!("{}/repositories/{path}", self.api_url),
         }
     }
@@ -117,11 +112,16 @@ impl Target {
             Forge::Gitea => ("commit", "src/commit", "#L"),
             Forge::Bitbucket => ("commits", "src", "#lines-"),
         };
-        let path = |path: &str| path.split('/').map(encoded).collect::<Vec<_>>().join("/");
+
         let links = |commit: &String| Links {
             commit: commit.clone(),
-            commit_url: format!("{site}/{}/{commit_page}/{}", path(&self.repo), encoded(commit)),
-            files_url: format!("{site}/{}/{file_page}/{}/{}", path(&self.repo), encoded(commit), path(&self.folder)),
+            commit_url: format!("{site}/{}/{commit_page}/{}", url_path(&self.repo), url_segment(commit)),
+            files_url: format!(
+                "{site}/{}/{file_page}/{}/{}",
+                url_path(&self.repo),
+                url_segment(commit),
+                url_path(&self.folder)
+            ),
             line_anchor,
         };
         // A GitLab project's number has no page.

@@ -3,10 +3,10 @@
 use reqwest::Method;
 use serde_json::{Value as Json, json};
 
-use super::api::encoded;
 use super::http::Fault;
 use super::{Bot, Forge};
 use crate::report::Verdict;
+use crate::text::url_segment;
 
 impl Bot<'_> {
     pub(super) fn set_label(&self, verdict: Verdict) -> Result<(), Fault> {
@@ -33,7 +33,7 @@ impl Bot<'_> {
         for label in stale {
             self.http.send(
                 Method::DELETE,
-                &format!("{url}/labels/{}", if is_gitea { label["id"].to_string() } else { encoded(&name(label)) }),
+                &format!("{url}/labels/{}", if is_gitea { label["id"].to_string() } else { url_segment(&name(label)) }),
                 None,
             )?;
         }

@@ -1,15 +1,10 @@
 //! SARIF 2.1.0, for code-scanning views.
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value as Json, json};
 
 use super::{Finding, Report, Severity, StackReport};
 use crate::rules;
-
-pub(super) fn encoded(path: &str) -> String {
-    const KEPT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
-    utf8_percent_encode(path, KEPT).to_string()
-}
+use crate::text::url_path;
 
 fn level(severity: Severity) -> &'static str {
     match severity {
@@ -74,7 +69,7 @@ fn result(stack: &StackReport, finding: &Finding) -> Json {
             |path| (path, location.line),
         );
         place["physicalLocation"] =
-            json!({ "artifactLocation": { "uri": encoded(&path) }, "region": { "startLine": line } });
+            json!({ "artifactLocation": { "uri": url_path(&path) }, "region": { "startLine": line } });
     }
     let mut result = json!({
         "ruleId": finding.rule,

@@ -20,6 +20,11 @@ pub fn so(change: &Change) -> &'static str {
     if change.impact == Impact::MayReplace { "; if it is," } else { ", so" }
 }
 
+/// "Db is replaced, so": the start of a sentence that goes on with the consequence.
+pub fn opening(analysis: &Analysis<'_>, change: &Change) -> String {
+    format!("{} {}{}", change.id(), event(analysis, change), so(change))
+}
+
 /// The route that avoids the change: undoing what started it.
 pub fn avoid<'a>(analysis: &Analysis<'a>, change: &'a Change) -> Vec<String> {
     let change = analysis.update.changes.get(analysis.old_id(change.id())).unwrap_or(change);

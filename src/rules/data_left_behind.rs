@@ -21,7 +21,7 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
             Fate::Snapshotted if analysis.obstacle(old).is_none() => ("a final snapshot, which is billed until you delete it".to_owned(), "restore the snapshot"),
             _ => continue,
         };
-        let start = format!("{} {}{}", old.id, advice::event(analysis, change), advice::so(change));
+        let start = advice::opening(analysis, change);
         let (severity, message, plan) = match analysis.successor(&old.id) {
             Some(_) => (
                 if is_soft { Review } else { Stop },

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use super::prelude::*;
-use crate::analysis::{Data, Triggers};
+use crate::analysis::Data;
 
 pub const RULE: Rule = Rule {
     id: "data-loss",
@@ -27,7 +27,7 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
     for (change, old, Data { noun, holds, is_soft }) in losses(analysis) {
         let is_sure = change.impact != Impact::MayReplace && analysis.fate(change).is_some_and(|old| old.fate == Fate::Deleted);
         let caveat = if is_sure || change.impact == Impact::MayReplace { "" } else { ", unless a policy that cannot be seen keeps it" };
-        let mut message = format!("{} {}{} the old {noun} is deleted with its {holds}{caveat}.", old.id, advice::event(analysis, change), advice::so(change));
+        let mut message = format!("{} the old {noun} is deleted with its {holds}{caveat}.", advice::opening(analysis, change));
         let has_successor = analysis.successor(&old.id).is_some();
         if has_successor {
             message += " Nothing is copied to the new one.";
@@ -75,10 +75,8 @@ fn with_other_parameters<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a
 }
 
 fn audit<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
-    let from_ssm: Vec<_> = analysis.update.new.parameters.iter().filter(|parameter| parameter.from_ssm).collect();
-    for (resource, data) in analysis.valuables().filter(|_| !from_ssm.is_empty()).filter_map(|resource| Some((resource, analysis.data(resource)?))) {
-        let triggers = Triggers::of(resource).parameters;
-        for name in from_ssm.iter().map(|parameter| &parameter.name).filter(|name| triggers.contains(name.as_str())) {
+    for (resource, data) in analysis.valuables().filter_map(|resource| Some((resource, analysis.data(resource)?))) {
+        for name in analysis.ssm_triggers(resource) {
             let message = format!("Parameter {name} is read from SSM on every update, so any update can replace {} and delete its {}.", resource.id, data.holds);
             findings.on_resource(resource, Review, message).headline(data.noun, "can be replaced with no edit").fix([format!("Give {name} a plain type and a pinned value, and change that on purpose.")]);
         }

@@ -26,11 +26,11 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
     let ending = if update.deletes_stack { "The stack ends in DELETE_FAILED." } else { "The update still completes, and the old one is left outside the stack." };
     let mut unchecked = Vec::new();
     for (change, old) in analysis.outgoing().filter(|(_, old)| !analysis.is_kept_by_collision(&old.id)) {
-        if analysis.fate(change).is_none_or(|old| old.fate == Fate::Retained) {
+        if analysis.is_retained(change) {
             continue;
         }
         let (id, held) = (&old.id, old.behavior.overlay.held.first());
-        let start = format!("{id} {}{}", advice::event(analysis, change), advice::so(change));
+        let start = advice::opening(analysis, change);
         let emptied = analysis.data(old).filter(|_| analysis.successor(id).is_some()).map(|data| format!(" The application moves to a new, empty {}.", data.noun));
         let holders: Vec<_> = analysis.outside_users(id).filter(|user| user.holds(old)).collect();
         let (severity, reason, error, step) = match (held, analysis.obstacle(old)) {

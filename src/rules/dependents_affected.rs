@@ -16,7 +16,7 @@ pub const RULE: Rule = Rule {
 fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
     for (change, old) in analysis.outgoing().filter(|(change, _)| !change.is_routine()) {
         let start = format!("{} {}", old.id, advice::event(analysis, change));
-        let is_kept = analysis.fate(change).is_some_and(|old| old.fate == Fate::Retained);
+        let is_kept = analysis.is_retained(change);
         let outsiders: Vec<_> = analysis.outside_users(&old.id).filter(|user| is_kept || !user.holds(old)).collect();
         if !outsiders.is_empty() {
             let outcome = if is_kept { "goes on using the old one" } else { "is not repointed, and breaks" };

@@ -16,12 +16,12 @@ pub const RULE: Rule = Rule {
 fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
     for (change, old) in analysis.outgoing().filter(|(change, _)| !change.is_routine()) {
         let successor = analysis.successor(&old.id);
-        if successor.is_none() && analysis.fate(change).is_some_and(|old| old.fate == Fate::Retained) {
+        if successor.is_none() && analysis.is_retained(change) {
             continue;
         }
         let links = analysis.old_users.users(&old.id).iter();
         let outputs: indexmap::IndexSet<_> = links.filter(|link| link.is_output && successor.is_some()).map(|link| &link.holder).collect();
-        let start = format!("{} {}{}", old.id, advice::event(analysis, change), advice::so(change));
+        let start = advice::opening(analysis, change);
         let published = format!("the value of the output {} changes", listed(&outputs, 3));
         let (severity, message) = match old.behavior.overlay.identity.iter().find(|row| applies(analysis, row, old, successor)) {
             Some(row) if row.dns_can_follow && outputs.is_empty() && successor.is_some_and(|new| has_dns_record(analysis, new)) => {

@@ -24,7 +24,7 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
         let (id, what, shown) = (change.id(), claim.what(), claim.shown());
         let is_own = holder.id == *id;
         let start = match is_own {
-            true => format!("{id} {}{} the new one needs the {what} {shown} while the old one still has it", advice::event(analysis, change), advice::so(change)),
+            true => format!("{} the new one needs the {what} {shown} while the old one still has it", advice::opening(analysis, change)),
             false => format!("{} needs the {what} {shown} while {} still has it", claimant.id(), holder.id),
         };
         let end = match claim.row.and_then(|row| row.effect.as_ref()) {
@@ -52,7 +52,7 @@ fn check_moves<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
         let Some(new) = analysis.moved.get(&old.id) else { continue };
         let (held, wanted) = (claims_of(old, &analysis.update.old), claims_of(new, &analysis.update.new));
         if let Some(claim) = held.iter().find(|claim| wanted.iter().any(|other| other.key == claim.key && other.overlaps(claim))) {
-            let is_retained = analysis.fate(change).is_some_and(|old| old.fate == Fate::Retained);
+            let is_retained = analysis.is_retained(change);
             let when = if is_retained { "since the old one is retained" } else { "if it is deployed before this one" };
             let message = format!("{} {} and keeps its {} {}, so the other stack's update fails {when}.", old.id, advice::event(analysis, change), claim.what(), claim.shown());
             findings.on(change, if is_retained && !claim.is_guess { Stop } else { Review }, message).error(Some("already exists")).fix(advice::avoid(analysis, change));

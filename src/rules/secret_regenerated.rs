@@ -24,7 +24,7 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
     for (change, old) in analysis.outgoing().filter(|(_, old)| !analysis.is_kept_by_collision(&old.id)) {
         let mut generators = old.behavior.overlay.hazard.iter().filter(|row| row.rule == RULE.id).flat_map(|row| &row.paths);
         if generators.any(|path| analysis.successor(&old.id).is_some_and(|new| new.get(path).is_surely_set())) {
-            let message = format!("{} {}{} the new secret gets a new generated value.", old.id, advice::event(analysis, change), advice::so(change));
+            let message = format!("{} the new secret gets a new generated value.", advice::opening(analysis, change));
             findings.on(change, Review, message).fix(advice::avoid(analysis, change));
         }
     }

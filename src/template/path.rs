@@ -33,6 +33,11 @@ impl PropertyPath {
         Self(text.split('/').filter(|segment| !segment.is_empty()).map(step).collect())
     }
 
+    /// Reads `A[0].B`, as reports show a path and users type it.
+    pub fn parse_typed(text: &str) -> Self {
+        Self::parse(&text.replace(['.', '[', ']'], "/"))
+    }
+
     pub fn keys(&self) -> impl DoubleEndedIterator<Item = &str> {
         self.0.iter().filter_map(|step| if let Step::Key(key) = step { Some(key.as_str()) } else { None })
     }

@@ -68,7 +68,7 @@ impl Evaluator<'_, '_> {
         while let Some(entry) = wanted.pop() {
             self.any_resource(entry)?;
             let references = self.run.stack.resources.get(&entry.key).map(Resource::references).unwrap_or_default();
-            wanted.extend(references.into_iter().filter_map(|(_, target)| others.remove(&target.resource)));
+            wanted.extend(references.into_iter().filter_map(|target| others.remove(&target.resource)));
         }
         Ok(())
     }

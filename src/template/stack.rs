@@ -34,6 +34,11 @@ pub struct Stack {
 }
 
 impl Stack {
+    /// Whether it holds no macro or module that could generate more resources.
+    pub fn is_whole(&self) -> bool {
+        self.blind_spots.is_empty() && self.resources.values().all(|resource| resource.behavior.is_known())
+    }
+
     /// For each input that is used, the least secrecy among the values that it flows into.
     pub fn secrecy_of_inputs(&self) -> foldhash::HashMap<&SmolStr, Secrecy> {
         let mut least = foldhash::HashMap::default();
@@ -133,11 +138,11 @@ impl Resource {
         self.id.rsplit('/').next().unwrap_or_default()
     }
 
-    /// Every reference in its properties and metadata, with the top-level property that holds it.
-    pub fn references(&self) -> Vec<(&SmolStr, &Reference)> {
+    /// Every reference in its properties and metadata.
+    pub fn references(&self) -> Vec<&Reference> {
         let mut found = Vec::new();
-        for (name, value) in self.properties.entries().iter().chain(self.attributes.entries()) {
-            value.walk(&mut |part| found.extend(part.as_reference().map(|reference| (name, reference))));
+        for (_, value) in self.properties.entries().iter().chain(self.attributes.entries()) {
+            value.walk(&mut |part| found.extend(part.as_reference()));
         }
         found
     }

@@ -80,13 +80,13 @@ impl<'a> Pool<'a> {
 
     /// Whether it refers to a resource that comes or goes with no partner.
     pub fn belongs_to_unpaired(&self, index: usize) -> bool {
-        self.resources[index].references().iter().any(|(_, target)| !self.is_settled(&target.resource))
+        self.resources[index].references().iter().any(|target| !self.is_settled(&target.resource))
     }
 
     /// The unpaired resources whose traits change when this one is paired.
     pub fn neighbors(&self, index: usize) -> impl Iterator<Item = &'a str> + use<'a> {
         let resource = self.resources[index];
-        let targets = resource.references().into_iter().map(|(_, reference)| reference.resource.as_str());
+        let targets = resource.references().into_iter().map(|reference| reference.resource.as_str());
         targets.chain(self.users.users(&resource.id).iter().map(|link| link.holder.as_str()))
     }
 

@@ -249,7 +249,7 @@ impl Page<'_> {
             Some((links, path)) => format!(
                 "[{label}]({}{}{}{})",
                 links.files_url,
-                super::sarif::encoded(&path),
+                crate::text::url_path(&path),
                 links.line_anchor,
                 location.line
             ),

@@ -112,11 +112,7 @@ impl Expansion<'_> {
             true => self.permission(event, suffix, target, "apigateway", source),
             false => drop(self.role(event, "RoleArn", "apigateway.amazonaws.com", vec![target.arn.clone()])),
         }
-        let path = event.all_but(&["RestApiId", "ApiId"], object! { "Target" => &target.arn });
-        match event.body.get("Condition") {
-            Some(condition) => object! { "Fn::If" => vec![condition.clone(), path, reference("AWS::NoValue")] },
-            None => path,
-        }
+        event.conditional(event.all_but(&["RestApiId", "ApiId"], object! { "Target" => &target.arn }))
     }
 
     fn authorizer_permissions(&mut self, sam: &Sam, is_http: bool) {

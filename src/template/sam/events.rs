@@ -170,12 +170,7 @@ impl Expansion<'_> {
         match kind {
             "S3" => {
                 let entry = object! { "Function" => &target.arn, "Event" => event.get("Events"), "Filter" => event.get("Filter") };
-                let entry = match event.body.get("Condition") {
-                    Some(condition) => {
-                        object! { "Fn::If" => vec![condition.clone(), entry, reference("AWS::NoValue")] }
-                    }
-                    None => entry,
-                };
+                let entry = event.conditional(entry);
                 self.amend(
                     named("Bucket"),
                     object! { "NotificationConfiguration" => object! { "LambdaConfigurations" => vec![entry] } },

@@ -87,6 +87,14 @@ impl Sam {
         Node::map(kept.chain(more.entries()).cloned(), self.properties.span)
     }
 
+    /// An item for another resource's list, which is there only while this one's condition holds.
+    fn conditional(&self, item: Node) -> Node {
+        match self.body.get("Condition") {
+            Some(condition) => object! { "Fn::If" => vec![condition.clone(), item, reference("AWS::NoValue")] },
+            None => item,
+        }
+    }
+
     fn tags(&self) -> Option<Node> {
         let tags = self.properties.entries_of("Tags").iter();
         tags.map(|tag| object! { "Key" => tag.key.as_str(), "Value" => &tag.value }).collect::<Vec<_>>().into_node()
