@@ -18,16 +18,27 @@ pub const RULE: Rule = Rule {
 
 fn losses<'a>(analysis: &Analysis<'a>) -> impl Iterator<Item = (&'a Change, &'a Resource, Data<'a>)> {
     let is_deleted = |change: &Change, old: &Resource| {
-        analysis.fate(change).is_some_and(|old| old.fate <= Fate::Unknown) && analysis.obstacle(old).is_none() && !analysis.is_kept_by_collision(&old.id)
+        analysis.fate(change).is_some_and(|old| old.fate <= Fate::Unknown)
+            && analysis.obstacle(old).is_none()
+            && !analysis.is_kept_by_collision(&old.id)
     };
-    analysis.outgoing().filter_map(|(change, old)| Some((change, old, analysis.data(old)?))).filter(move |(change, old, _)| is_deleted(change, old))
+    analysis
+        .outgoing()
+        .filter_map(|(change, old)| Some((change, old, analysis.data(old)?)))
+        .filter(move |(change, old, _)| is_deleted(change, old))
 }
 
 fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
     for (change, old, Data { noun, holds, is_soft }) in losses(analysis) {
-        let is_sure = change.impact != Impact::MayReplace && analysis.fate(change).is_some_and(|old| old.fate == Fate::Deleted);
-        let caveat = if is_sure || change.impact == Impact::MayReplace { "" } else { ", unless a policy that cannot be seen keeps it" };
-        let mut message = format!("{} the old {noun} is deleted with its {holds}{caveat}.", advice::opening(analysis, change));
+        let is_sure =
+            change.impact != Impact::MayReplace && analysis.fate(change).is_some_and(|old| old.fate == Fate::Deleted);
+        let caveat = if is_sure || change.impact == Impact::MayReplace {
+            ""
+        } else {
+            ", unless a policy that cannot be seen keeps it"
+        };
+        let mut message =
+            format!("{} the old {noun} is deleted with its {holds}{caveat}.", advice::opening(analysis, change));
         let has_successor = analysis.successor(&old.id).is_some();
         if has_successor {
             message += " Nothing is copied to the new one.";
@@ -37,7 +48,9 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
         let is_emptied = old.behavior.overlay.must_be_empty.iter().any(|row| row.emptied_by.is_some());
         let emptier = if is_emptied { ", with whatever empties it on deletion switched off" } else { "" };
         let next = match (has_successor, value) {
-            (true, "Snapshot") => format!("Make the change in a second deployment, and restore the snapshot into the new {noun}. (Retain would keep the old one running instead; the new one starts empty either way.)"),
+            (true, "Snapshot") => format!(
+                "Make the change in a second deployment, and restore the snapshot into the new {noun}. (Retain would keep the old one running instead; the new one starts empty either way.)"
+            ),
             (true, _) => format!("Make the change in a second deployment, and copy the {holds} over."),
             (false, _) => "Remove it in a second deployment.".to_owned(),
         };
@@ -55,16 +68,30 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
 fn with_other_parameters<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
     let Some(update) = analysis.update.with_other_parameters.as_deref() else { return };
     let other = Analysis::new(update, analysis.settings, &analysis.surroundings);
-    for (change, old, data) in losses(&other).filter(|(_, old, _)| !analysis.update.impact_of(&old.id).is_some_and(Impact::loses_old)) {
+    for (change, old, data) in
+        losses(&other).filter(|(_, old, _)| !analysis.update.impact_of(&old.id).is_some_and(Impact::loses_old))
+    {
         let mut origins = BTreeSet::new();
         for (step, edit) in other.trail(change, None) {
-            let conditions = [&step.old, &step.new].into_iter().flatten().filter_map(|side| side.condition.as_ref().map(|(_, form)| form));
+            let conditions = [&step.old, &step.new]
+                .into_iter()
+                .flatten()
+                .filter_map(|side| side.condition.as_ref().map(|(_, form)| form));
             let values = edit.into_iter().flat_map(|edit| [&edit.before, &edit.after]).chain(conditions);
             values.for_each(|value| value.walk(&mut |part| origins.extend(part.origins())));
         }
-        let guesses = origins.into_iter().filter_map(|origin| Some((origin.strip_prefix("parameter ")?, analysis.update.old.inputs.get(origin)?)));
-        let provisos: Vec<_> = guesses.filter(|(_, value)| !value.is_hole()).map(|(name, value)| format!("{name} is not {}", value.quoted())).collect();
-        let proviso = if provisos.is_empty() { "the parameters are not at their defaults".to_owned() } else { provisos.join(", or ") };
+        let guesses = origins
+            .into_iter()
+            .filter_map(|origin| Some((origin.strip_prefix("parameter ")?, analysis.update.old.inputs.get(origin)?)));
+        let provisos: Vec<_> = guesses
+            .filter(|(_, value)| !value.is_hole())
+            .map(|(name, value)| format!("{name} is not {}", value.quoted()))
+            .collect();
+        let proviso = if provisos.is_empty() {
+            "the parameters are not at their defaults".to_owned()
+        } else {
+            provisos.join(", or ")
+        };
         let message = format!("If {proviso}, {} may be deleted with its {}.", old.id, data.holds);
         findings
             .on_resource(change.resource(), Review, message)
@@ -77,8 +104,14 @@ fn with_other_parameters<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a
 fn audit<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
     for (resource, data) in analysis.valuables().filter_map(|resource| Some((resource, analysis.data(resource)?))) {
         for name in analysis.ssm_triggers(resource) {
-            let message = format!("Parameter {name} is read from SSM on every update, so any update can replace {} and delete its {}.", resource.id, data.holds);
-            findings.on_resource(resource, Review, message).headline(data.noun, "can be replaced with no edit").fix([format!("Give {name} a plain type and a pinned value, and change that on purpose.")]);
+            let message = format!(
+                "Parameter {name} is read from SSM on every update, so any update can replace {} and delete its {}.",
+                resource.id, data.holds
+            );
+            findings
+                .on_resource(resource, Review, message)
+                .headline(data.noun, "can be replaced with no edit")
+                .fix([format!("Give {name} a plain type and a pinned value, and change that on purpose.")]);
         }
     }
 }

@@ -23,7 +23,11 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
             .headline("stack", RULE.outcome)
             .fix(["Switch it off with `aws cloudformation update-termination-protection`."]);
     }
-    let ending = if update.deletes_stack { "The stack ends in DELETE_FAILED." } else { "The update still completes, and the old one is left outside the stack." };
+    let ending = if update.deletes_stack {
+        "The stack ends in DELETE_FAILED."
+    } else {
+        "The update still completes, and the old one is left outside the stack."
+    };
     let mut unchecked = Vec::new();
     for (change, old) in analysis.outgoing().filter(|(_, old)| !analysis.is_kept_by_collision(&old.id)) {
         if analysis.is_retained(change) {
@@ -31,20 +35,28 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
         }
         let (id, held) = (&old.id, old.behavior.overlay.held.first());
         let start = advice::opening(analysis, change);
-        let emptied = analysis.data(old).filter(|_| analysis.successor(id).is_some()).map(|data| format!(" The application moves to a new, empty {}.", data.noun));
+        let emptied = analysis
+            .data(old)
+            .filter(|_| analysis.successor(id).is_some())
+            .map(|data| format!(" The application moves to a new, empty {}.", data.noun));
         let holders: Vec<_> = analysis.outside_users(id).filter(|user| user.holds(old)).collect();
         let (severity, reason, error, step) = match (held, analysis.obstacle(old)) {
             (Some(row), _) if !holders.is_empty() => (
                 if row.unverified { Review } else { Stop },
                 format!("it is deleted while {} still uses it: {}", listed(&holders, 5), row.effect),
                 row.error.as_ref(),
-                format!("Or first deploy {} without it, then make this change.", listed(holders.iter().map(|user| &user.stack).collect::<indexmap::IndexSet<_>>(), 8)),
+                format!(
+                    "Or first deploy {} without it, then make this change.",
+                    listed(holders.iter().map(|user| &user.stack).collect::<indexmap::IndexSet<_>>(), 8)
+                ),
             ),
             (_, Some(Obstacle::Protection(path))) => (
                 Stop,
                 format!("it is deleted while {path} is on, which AWS refuses"),
                 None,
-                format!("Or, to really delete it, first deploy only {path} switched off. To keep it, deploy Retain first."),
+                format!(
+                    "Or, to really delete it, first deploy only {path} switched off. To keep it, deploy Retain first."
+                ),
             ),
             (_, Some(Obstacle::Content(row))) => (
                 if row.unverified { Review } else { Stop },
@@ -80,6 +92,8 @@ fn note_unchecked(analysis: &Analysis<'_>, findings: &mut Findings<'_>, going: &
     }
     for old in going {
         let command = listing_command(analysis, old);
-        findings.unknowns.extend(command.map(|command| format!("holders of {} that were made outside CloudFormation; list them with `{command}`", old.id)));
+        findings.unknowns.extend(command.map(|command| {
+            format!("holders of {} that were made outside CloudFormation; list them with `{command}`", old.id)
+        }));
     }
 }

@@ -24,16 +24,33 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
                 .on(change, Review, format!("{start}{} {} {outcome}.", advice::so(change), listed(&outsiders, 5)))
                 .headline(old.noun(), "will go while another stack uses it")
                 .fix(advice::avoid(analysis, change))
-                .fix([format!("Or keep the old one until {} has been deployed with the new value.", outsiders[0].stack)]);
+                .fix([format!(
+                    "Or keep the old one until {} has been deployed with the new value.",
+                    outsiders[0].stack
+                )]);
         } else if change.impact.replaces() {
             let has_dependents = !analysis.dependents(&old.id, 1).is_empty();
-            let gap = if old.behavior.schema.deletes_first { " The old one is deleted first, so there is a gap." } else { "" };
+            let gap = if old.behavior.schema.deletes_first {
+                " The old one is deleted first, so there is a gap."
+            } else {
+                ""
+            };
             let effect = match has_dependents {
                 true => format!("{} what depends on it is switched to the new one", advice::so(change)),
-                false => format!(" because of {}", listed(change.deciding_edits().map(|edit| edit.path.property()).collect::<indexmap::IndexSet<_>>(), 3)),
+                false => format!(
+                    " because of {}",
+                    listed(
+                        change.deciding_edits().map(|edit| edit.path.property()).collect::<indexmap::IndexSet<_>>(),
+                        3
+                    )
+                ),
             };
             findings
-                .on(change, if has_dependents && change.impact == Impact::Replace { Review } else { Note }, format!("{start}{}.{gap}", effect.trim_end_matches(" because of ")))
+                .on(
+                    change,
+                    if has_dependents && change.impact == Impact::Replace { Review } else { Note },
+                    format!("{start}{}.{gap}", effect.trim_end_matches(" because of ")),
+                )
                 .fix(advice::avoid(analysis, change))
                 .fix(["Or check that each dependent can take the switch."]);
         }

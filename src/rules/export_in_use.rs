@@ -23,11 +23,18 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
         let Some(first) = importers.first() else { continue };
         let is_sure = importers.iter().any(|user| user.certain);
         let stacks = listed(importers.iter().map(|user| &user.stack).collect::<indexmap::IndexSet<_>>(), 8);
-        let (name, (event, verb)) = (&old.export, if new.is_some() { ("gets a new value", "update") } else { ("goes", "delete") });
-        let ending = if update.deletes_stack { "The deletion is canceled." } else { "The update fails and rolls back." };
+        let (name, (event, verb)) =
+            (&old.export, if new.is_some() { ("gets a new value", "update") } else { ("goes", "delete") });
+        let ending =
+            if update.deletes_stack { "The deletion is canceled." } else { "The update fails and rolls back." };
         let claim = if is_sure { "is imported" } else { "may be imported, under a name that is only partly known," };
         let message = format!("The export {name} {event}, and it {claim} by {}. {ending}", listed(&importers, 5));
-        let cause = old.value.references().into_iter().filter_map(|reference| update.changes.get(&reference.resource)).max_by_key(|change| change.impact);
+        let cause = old
+            .value
+            .references()
+            .into_iter()
+            .filter_map(|reference| update.changes.get(&reference.resource))
+            .max_by_key(|change| change.impact);
         findings
             .on_id(id, if is_sure { Stop } else { Review }, message)
             .headline("export", "cannot change while imported")
@@ -35,8 +42,14 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
             .at(new.unwrap_or(old).place.clone())
             .with_evidence([name, &old.value].into_iter().chain(new.map(|new| &new.value)))
             .error(Some(format!("Cannot {verb} export {name} as it is in use by {}", first.stack)))
-            .fix(cause.filter(|cause| cause.outgoing().is_some()).map_or_else(|| vec![format!("Keep the output {id} as it is deployed.")], |cause| advice::avoid(analysis, cause)))
-            .fix([format!("Or deploy {stacks} first, with the import dropped or replaced by its present value. Then deploy {}.", update.name)])
+            .fix(cause.filter(|cause| cause.outgoing().is_some()).map_or_else(
+                || vec![format!("Keep the output {id} as it is deployed.")],
+                |cause| advice::avoid(analysis, cause),
+            ))
+            .fix([format!(
+                "Or deploy {stacks} first, with the import dropped or replaced by its present value. Then deploy {}.",
+                update.name
+            )])
             .fix(new.map(|_| format!("Last, deploy {stacks} again with the import back in.")));
     }
 }
@@ -49,8 +62,16 @@ fn audit<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
     for (id, output) in &stack.outputs {
         let importers: Vec<_> = analysis.importers(id).collect();
         if let (false, Some(pinned)) = (importers.is_empty(), output.value.references().first()) {
-            let message = format!("{} cannot be replaced or removed while {} imports the export {}.", pinned.resource, listed(importers, 5), output.export);
-            findings.on_id(id, Note, message).at(output.place.clone()).fix(["Deploy the importers without the import before any such change."]);
+            let message = format!(
+                "{} cannot be replaced or removed while {} imports the export {}.",
+                pinned.resource,
+                listed(importers, 5),
+                output.export
+            );
+            findings
+                .on_id(id, Note, message)
+                .at(output.place.clone())
+                .fix(["Deploy the importers without the import before any such change."]);
         }
     }
 }

@@ -20,17 +20,31 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
             continue;
         }
         let links = analysis.old_users.users(&old.id).iter();
-        let outputs: indexmap::IndexSet<_> = links.filter(|link| link.is_output && successor.is_some()).map(|link| &link.holder).collect();
+        let outputs: indexmap::IndexSet<_> =
+            links.filter(|link| link.is_output && successor.is_some()).map(|link| &link.holder).collect();
         let start = advice::opening(analysis, change);
         let published = format!("the value of the output {} changes", listed(&outputs, 3));
-        let (severity, message) = match old.behavior.overlay.identity.iter().find(|row| applies(analysis, row, old, successor)) {
-            Some(row) if row.dns_can_follow && outputs.is_empty() && successor.is_some_and(|new| has_dns_record(analysis, new)) => {
-                (Note, format!("{start} its {} changes. A DNS record in the stack follows it.", row.what))
-            }
-            Some(row) => (Review, format!("{start} its {} {}: {}.", row.what, if successor.is_some() { "changes" } else { "goes" }, row.effect)),
-            None if outputs.is_empty() => continue,
-            None => (Review, format!("{start} {published}, and whoever has read it holds the old one.")),
-        };
+        let (severity, message) =
+            match old.behavior.overlay.identity.iter().find(|row| applies(analysis, row, old, successor)) {
+                Some(row)
+                    if row.dns_can_follow
+                        && outputs.is_empty()
+                        && successor.is_some_and(|new| has_dns_record(analysis, new)) =>
+                {
+                    (Note, format!("{start} its {} changes. A DNS record in the stack follows it.", row.what))
+                }
+                Some(row) => (
+                    Review,
+                    format!(
+                        "{start} its {} {}: {}.",
+                        row.what,
+                        if successor.is_some() { "changes" } else { "goes" },
+                        row.effect
+                    ),
+                ),
+                None if outputs.is_empty() => continue,
+                None => (Review, format!("{start} {published}, and whoever has read it holds the old one.")),
+            };
         findings
             .on(change, severity, message)
             .fix(advice::avoid(analysis, change))
@@ -46,17 +60,26 @@ fn applies(analysis: &Analysis<'_>, row: &IdentityRow, old: &Resource, successor
 
 /// Whether it is exported, or trusts another account.
 fn is_shared(analysis: &Analysis<'_>, old: &Resource) -> bool {
-    let is_exported = |link: &crate::analysis::Link| link.is_output && analysis.update.old.outputs[&link.holder].export.is_present();
+    let is_exported =
+        |link: &crate::analysis::Link| link.is_output && analysis.update.old.outputs[&link.holder].export.is_present();
     let own_account = analysis.update.environment.account.as_deref();
     let is_own = |principal: &Value| {
-        principal.any(&|part| part.as_reference().is_some() || part.arguments_of("AWS::AccountId").is_some() || part.known().zip(own_account).is_some_and(|(text, account)| text.contains(account)))
+        principal.any(&|part| {
+            part.as_reference().is_some()
+                || part.arguments_of("AWS::AccountId").is_some()
+                || part.known().zip(own_account).is_some_and(|(text, account)| text.contains(account))
+        })
     };
     let mut trusts_another = false;
-    old.properties.leaves(&mut |path, value| trusts_another |= path.keys().any(|key| key == "Principal") && path.keys().next_back() == Some("AWS") && !is_own(value));
+    old.properties.leaves(&mut |path, value| {
+        trusts_another |=
+            path.keys().any(|key| key == "Principal") && path.keys().next_back() == Some("AWS") && !is_own(value)
+    });
     trusts_another || analysis.old_users.users(&old.id).iter().any(is_exported)
 }
 
 fn has_dns_record(analysis: &Analysis<'_>, new: &Resource) -> bool {
-    let users = analysis.new_users.users(&new.id).iter().filter_map(|link| analysis.update.new.resources.get(&link.holder));
+    let users =
+        analysis.new_users.users(&new.id).iter().filter_map(|link| analysis.update.new.resources.get(&link.holder));
     users.into_iter().any(|user| !user.behavior.overlay.dns_record.is_empty())
 }

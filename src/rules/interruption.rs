@@ -20,7 +20,12 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
         let Some(edit) = interrupting.min_by_key(|edit| edit.effect.has(|row| row.mild)) else { continue };
         let Some((row, path)) = edit.effect.row else { continue };
         let verb = if edit.certain { "changes" } else { "may change" };
-        let message = format!("{}.{} {verb} in place: {}.", change.id(), edit.path.property(), advice::fill(&row.effect, change, path));
+        let message = format!(
+            "{}.{} {verb} in place: {}.",
+            change.id(),
+            edit.path.property(),
+            advice::fill(&row.effect, change, path)
+        );
         findings
             .on(change, if row.mild { Note } else { Review }, message)
             .edit(edit)

@@ -4,6 +4,28 @@ mod advice;
 mod findings;
 mod hazards;
 
+mod cleanup_deletes_new;
+mod data_left_behind;
+mod data_loss;
+mod delete_blocked;
+mod dependents_affected;
+mod export_in_use;
+mod identity_change;
+mod interruption;
+mod logical_id_rename;
+mod name_collision;
+mod not_analyzed;
+mod protected_resource;
+mod protection_weakened;
+mod rollback_fails;
+mod secret_regenerated;
+mod silent_overwrite;
+mod stale_deployment;
+mod unprotected;
+mod update_policy;
+mod update_rejected;
+mod wrong_reference;
+
 pub use advice::keeping_policy;
 pub use findings::{Draft, Findings};
 pub use wrong_reference::{Mistake, Repair, mistakes};
@@ -28,36 +50,29 @@ pub struct Rule {
     audit: Option<Check>,
 }
 
-macro_rules! rules {
-    ($($name:ident),* $(,)?) => {
-        $(mod $name;)*
-        /// In the order in which findings of one severity are shown.
-        pub const ALL: &[&Rule] = &[$(&$name::RULE),*];
-    };
-}
-
-rules![
-    data_loss,
-    data_left_behind,
-    name_collision,
-    cleanup_deletes_new,
-    export_in_use,
-    delete_blocked,
-    update_rejected,
-    wrong_reference,
-    protected_resource,
-    secret_regenerated,
-    logical_id_rename,
-    identity_change,
-    interruption,
-    update_policy,
-    protection_weakened,
-    silent_overwrite,
-    stale_deployment,
-    dependents_affected,
-    unprotected,
-    not_analyzed,
-    rollback_fails,
+/// In the order in which findings of one severity are shown.
+pub const ALL: &[&Rule] = &[
+    &data_loss::RULE,
+    &data_left_behind::RULE,
+    &name_collision::RULE,
+    &cleanup_deletes_new::RULE,
+    &export_in_use::RULE,
+    &delete_blocked::RULE,
+    &update_rejected::RULE,
+    &wrong_reference::RULE,
+    &protected_resource::RULE,
+    &secret_regenerated::RULE,
+    &logical_id_rename::RULE,
+    &identity_change::RULE,
+    &interruption::RULE,
+    &update_policy::RULE,
+    &protection_weakened::RULE,
+    &silent_overwrite::RULE,
+    &stale_deployment::RULE,
+    &dependents_affected::RULE,
+    &unprotected::RULE,
+    &not_analyzed::RULE,
+    &rollback_fails::RULE,
 ];
 
 pub fn find(id: &str) -> Option<&'static Rule> {

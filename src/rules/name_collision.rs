@@ -24,7 +24,10 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
         let (id, what, shown) = (change.id(), claim.what(), claim.shown());
         let is_own = holder.id == *id;
         let start = match is_own {
-            true => format!("{} the new one needs the {what} {shown} while the old one still has it", advice::opening(analysis, change)),
+            true => format!(
+                "{} the new one needs the {what} {shown} while the old one still has it",
+                advice::opening(analysis, change)
+            ),
             false => format!("{} needs the {what} {shown} while {} still has it", claimant.id(), holder.id),
         };
         let end = match claim.row.and_then(|row| row.effect.as_ref()) {
@@ -34,7 +37,10 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
         };
         let usual_error = if holder.id == *claimant.id() { CUSTOM_NAMED } else { "already exists in stack" };
         let own_fix = claim.row.map(|row| advice::filled(&row.fix, change, "")).filter(|steps| !steps.is_empty());
-        let loss = analysis.data(holder).filter(|_| is_own).map(|data| format!("Either way the new {} starts empty: save its {} first.", data.noun, data.holds));
+        let loss = analysis
+            .data(holder)
+            .filter(|_| is_own)
+            .map(|data| format!("Either way the new {} starts empty: save its {} first.", data.noun, data.holds));
         findings
             .on(change, if claim.is_guess { Review } else { Stop }, start + &end)
             .error(Some(claim.row.and_then(|row| row.error.as_deref()).unwrap_or(usual_error)))
@@ -51,11 +57,22 @@ fn check_moves<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
     for (change, old) in analysis.outgoing() {
         let Some(new) = analysis.moved.get(&old.id) else { continue };
         let (held, wanted) = (claims_of(old, &analysis.update.old), claims_of(new, &analysis.update.new));
-        if let Some(claim) = held.iter().find(|claim| wanted.iter().any(|other| other.key == claim.key && other.overlaps(claim))) {
+        if let Some(claim) =
+            held.iter().find(|claim| wanted.iter().any(|other| other.key == claim.key && other.overlaps(claim)))
+        {
             let is_retained = analysis.is_retained(change);
             let when = if is_retained { "since the old one is retained" } else { "if it is deployed before this one" };
-            let message = format!("{} {} and keeps its {} {}, so the other stack's update fails {when}.", old.id, advice::event(analysis, change), claim.what(), claim.shown());
-            findings.on(change, if is_retained && !claim.is_guess { Stop } else { Review }, message).error(Some("already exists")).fix(advice::avoid(analysis, change));
+            let message = format!(
+                "{} {} and keeps its {} {}, so the other stack's update fails {when}.",
+                old.id,
+                advice::event(analysis, change),
+                claim.what(),
+                claim.shown()
+            );
+            findings
+                .on(change, if is_retained && !claim.is_guess { Stop } else { Review }, message)
+                .error(Some("already exists"))
+                .fix(advice::avoid(analysis, change));
         }
     }
 }
@@ -63,9 +80,18 @@ fn check_moves<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
 fn audit<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
     for resource in analysis.valuables() {
         let claims = claims_of(resource, &analysis.update.new);
-        if let Some(claim) = claims.iter().find(|claim| claim.what() == "name" && !claim.is_guess && !resource.behavior.schema.deletes_first) {
-            let message = format!("{} has the fixed name {}, so any replacement that keeps the name fails.", resource.id, claim.shown());
-            findings.on_resource(resource, Note, message).error(Some(CUSTOM_NAMED)).fix(["Leave it, since dropping the name replaces it too. When it must be replaced, change the name as well."]);
+        if let Some(claim) = claims
+            .iter()
+            .find(|claim| claim.what() == "name" && !claim.is_guess && !resource.behavior.schema.deletes_first)
+        {
+            let message = format!(
+                "{} has the fixed name {}, so any replacement that keeps the name fails.",
+                resource.id,
+                claim.shown()
+            );
+            findings.on_resource(resource, Note, message).error(Some(CUSTOM_NAMED)).fix([
+                "Leave it, since dropping the name replaces it too. When it must be replaced, change the name as well.",
+            ]);
         }
     }
 }

@@ -13,7 +13,12 @@ pub const RULE: Rule = Rule {
 
 fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
     for (change, old) in analysis.outgoing().filter(|(_, old)| analysis.settings.is_protected(&old.id, &old.kind)) {
-        let message = format!("{} {}, and cfnrisk.toml lists it as protected.", old.id, advice::event(analysis, change));
-        findings.on(change, Stop, message).with_policy().fix(advice::avoid(analysis, change)).fix(["Or acknowledge this change with a reason."]);
+        let message =
+            format!("{} {}, and cfnrisk.toml lists it as protected.", old.id, advice::event(analysis, change));
+        findings
+            .on(change, Stop, message)
+            .with_policy()
+            .fix(advice::avoid(analysis, change))
+            .fix(["Or acknowledge this change with a reason."]);
     }
 }

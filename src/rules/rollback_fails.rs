@@ -22,8 +22,14 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
     if failing.is_empty() {
         return;
     }
-    for hazard in hazards::matching(analysis, findings).into_iter().filter(|hazard| !failing.contains(hazard.change.id().as_str())) {
+    for hazard in hazards::matching(analysis, findings)
+        .into_iter()
+        .filter(|hazard| !failing.contains(hazard.change.id().as_str()))
+    {
         let draft = hazard.report(findings, Review).error(Some("UPDATE_ROLLBACK_FAILED"));
-        draft.message += &format!(" {} is likely to fail in the same update, and the rollback would then fail too.", listed(&failing, 3));
+        draft.message += &format!(
+            " {} is likely to fail in the same update, and the rollback would then fail too.",
+            listed(&failing, 3)
+        );
     }
 }

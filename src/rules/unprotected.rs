@@ -17,15 +17,22 @@ fn audit<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
     for resource in analysis.valuables() {
         let Some(data) = analysis.data(resource).filter(|data| !data.is_soft) else { continue };
         let ways = [(REPLACE_POLICY, "a replacement"), (DELETION_POLICY, "a removal or rename")];
-        let open: Vec<_> = ways.into_iter().filter(|(policy, _)| policy_of(resource, policy).fate <= Fate::Unknown).collect();
+        let open: Vec<_> =
+            ways.into_iter().filter(|(policy, _)| policy_of(resource, policy).fate <= Fate::Unknown).collect();
         if open.is_empty() {
             continue;
         }
         let guard = resource.protection().map(|path| format!(" Only {path} stands in the way.")).unwrap_or_default();
         let events: Vec<_> = open.iter().map(|(_, event)| *event).collect();
-        let message = format!("No policy keeps the {} of {} through {}.{guard}", data.holds, resource.id, events.join(", or "));
-        let means = if resource.construct_path().is_some() { "`applyRemovalPolicy` on its construct" } else { "`cfnrisk fix`" };
-        let policies = listed(open.iter().map(|(policy, _)| format!("{policy}: {}", advice::keeping_policy(resource))), 2);
-        findings.on_resource(resource, Review, message).headline(data.noun, RULE.outcome).fix([format!("Set {policies} on {}; {means} does that.", resource.id)]);
+        let message =
+            format!("No policy keeps the {} of {} through {}.{guard}", data.holds, resource.id, events.join(", or "));
+        let means =
+            if resource.construct_path().is_some() { "`applyRemovalPolicy` on its construct" } else { "`cfnrisk fix`" };
+        let policies =
+            listed(open.iter().map(|(policy, _)| format!("{policy}: {}", advice::keeping_policy(resource))), 2);
+        findings
+            .on_resource(resource, Review, message)
+            .headline(data.noun, RULE.outcome)
+            .fix([format!("Set {policies} on {}; {means} does that.", resource.id)]);
     }
 }
