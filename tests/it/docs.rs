@@ -7,7 +7,7 @@ fn run_in_repository(arguments: &str) -> Ran {
 }
 
 /// The commands that need no AWS account and no repository of the reader's.
-fn runnable(page: &str) -> Vec<(String, Option<String>)> {
+pub fn runnable(page: &str) -> Vec<(String, Option<String>)> {
     let command = |line: &str| {
         let (command, comment) = line
             .split_once(" # ")

@@ -17,6 +17,7 @@ mod properties;
 mod review;
 mod secrets;
 mod services;
+mod snapshots;
 mod stored;
 mod support;
 mod templates;
