@@ -28,7 +28,7 @@ runs:
     - id: source
       shell: bash
       working-directory: ${{ github.action_path }}
-      run: echo "digest=$(find Cargo.lock build.rs data src -type f | sort | xargs cat | git hash-object --stdin)" >> "$GITHUB_OUTPUT"
+      run: echo "digest=$(find Cargo.lock build data src -type f | sort | xargs cat | git hash-object --stdin)" >> "$GITHUB_OUTPUT"
     - id: cache
       uses: actions/cache/restore@v4
       with:

@@ -14,14 +14,24 @@ use support::aws::{Account, Aws, change_set, edit, merged};
 /// A tenth of the tables get a new key, and a tenth of the queues a new ID.
 fn services(resources: usize, is_new: bool) -> Json {
     let service = |number: usize| {
-        let key = if is_new && number.is_multiple_of(10) { "pk" } else { "id" };
+        let key = if is_new && number.is_multiple_of(10) {
+            "pk"
+        } else {
+            "id"
+        };
         let (table, queue) = (
             format!("Table{number}"),
-            format!("{}{number}", if is_new && number % 10 == 1 { "Inbox" } else { "Queue" }),
+            format!(
+                "{}{number}",
+                if is_new && number % 10 == 1 {
+                    "Inbox"
+                } else {
+                    "Queue"
+                }
+            ),
         );
         let tags = json!([{ "Key": "stage", "Value": { "Ref": "Stage" } }]);
-        let variables =
-            json!({ "TABLE": { "Ref": table }, "QUEUE": { "Fn::Sub": format!("${{Stage}}/${{{queue}.Arn}}") } });
+        let variables = json!({ "TABLE": { "Ref": table }, "QUEUE": { "Fn::Sub": format!("${{Stage}}/${{{queue}.Arn}}") } });
         let function = json!({ "MemorySize": if is_new { 256 } else { 128 }, "Code": { "S3Key": format!("{number}.zip") }, "Environment": { "Variables": variables } });
         let resource = |kind: &str, properties| json!({ "Type": format!("AWS::{kind}"), "Properties": properties });
         [
@@ -32,7 +42,10 @@ fn services(resources: usize, is_new: bool) -> Json {
                     json!({ "EventSourceArn": { "Fn::GetAtt": [queue, "Arn"] }, "FunctionName": { "Ref": format!("Worker{number}") } }),
                 ),
             ),
-            (format!("Worker{number}"), resource("Lambda::Function", function)),
+            (
+                format!("Worker{number}"),
+                resource("Lambda::Function", function),
+            ),
             (
                 table,
                 resource(
@@ -40,7 +53,13 @@ fn services(resources: usize, is_new: bool) -> Json {
                     json!({ "KeySchema": [{ "AttributeName": key, "KeyType": "HASH" }], "Tags": tags }),
                 ),
             ),
-            (queue, resource("SQS::Queue", json!({ "DelaySeconds": number, "Tags": tags }))),
+            (
+                queue,
+                resource(
+                    "SQS::Queue",
+                    json!({ "DelaySeconds": number, "Tags": tags }),
+                ),
+            ),
         ]
     };
     json!({ "Parameters": { "Stage": { "Type": "String", "Default": "prod" } }, "Resources": Json::from_iter((0..resources / 4).flat_map(service)) })
@@ -53,10 +72,14 @@ fn pretty(value: &Json) -> String {
 fn yaml(value: &Json, indent: &str) -> String {
     let deeper = format!("{indent}  ");
     match value {
-        Json::Object(fields) => {
-            fields.iter().map(|(key, value)| format!("\n{indent}{key}: {}", yaml(value, &deeper))).collect()
-        }
-        Json::Array(items) => items.iter().map(|item| format!("\n{indent}- {}", yaml(item, &deeper))).collect(),
+        Json::Object(fields) => fields
+            .iter()
+            .map(|(key, value)| format!("\n{indent}{key}: {}", yaml(value, &deeper)))
+            .collect(),
+        Json::Array(items) => items
+            .iter()
+            .map(|item| format!("\n{indent}- {}", yaml(item, &deeper)))
+            .collect(),
         scalar => scalar.to_string(),
     }
 }
@@ -81,7 +104,12 @@ fn saved_set(rows: usize) -> Json {
             json!({ "BeforeContext": context("a"), "AfterContext": context("b") }),
         )
     };
-    change_set("app", "update", "Resources: {}", (0..rows).map(row).collect())
+    change_set(
+        "app",
+        "update",
+        "Resources: {}",
+        (0..rows).map(row).collect(),
+    )
 }
 
 fn write_inputs(sandbox: &Sandbox) {
@@ -92,11 +120,12 @@ fn write_inputs(sandbox: &Sandbox) {
         }
         write("500.yaml", yaml(&services(500, is_new), ""));
         let function = |number| {
-            let events =
-                json!({ "Get": { "Type": "Api", "Properties": { "Path": format!("/{number}"), "Method": "get" } } });
-            let properties =
-                json!({ "CodeUri": format!("s3://code/{side}{number}"), "AutoPublishAlias": "live", "Events": events });
-            (format!("Function{number}"), json!({ "Type": "AWS::Serverless::Function", "Properties": properties }))
+            let events = json!({ "Get": { "Type": "Api", "Properties": { "Path": format!("/{number}"), "Method": "get" } } });
+            let properties = json!({ "CodeUri": format!("s3://code/{side}{number}"), "AutoPublishAlias": "live", "Events": events });
+            (
+                format!("Function{number}"),
+                json!({ "Type": "AWS::Serverless::Function", "Properties": properties }),
+            )
         };
         write("sam.yaml", yaml(&each(100, function), ""));
         let queue = |number: usize| {
@@ -108,14 +137,21 @@ fn write_inputs(sandbox: &Sandbox) {
         };
         write("renamed.json", pretty(&each(500, queue)));
         let link = |number: usize| {
-            let name = number
-                .checked_sub(1)
-                .map_or(json!(side), |before| json!({ "Fn::GetAtt": [format!("Link{before}"), "TopicName"] }));
-            (format!("Link{number}"), json!({ "Type": "AWS::SNS::Topic", "Properties": { "TopicName": name } }))
+            let name = number.checked_sub(1).map_or(
+                json!(side),
+                |before| json!({ "Fn::GetAtt": [format!("Link{before}"), "TopicName"] }),
+            );
+            (
+                format!("Link{number}"),
+                json!({ "Type": "AWS::SNS::Topic", "Properties": { "TopicName": name } }),
+            )
         };
         write("chain.json", pretty(&each(500, link)));
         let artifact = |number| {
-            write(&format!("cdk.out/{number}.template.json"), pretty(&services(100, is_new)));
+            write(
+                &format!("cdk.out/{number}.template.json"),
+                pretty(&services(100, is_new)),
+            );
             (
                 format!("Stack{number}"),
                 json!({ "type": "aws:cloudformation:stack", "properties": { "templateFile": format!("{number}.template.json") } }),
@@ -123,7 +159,9 @@ fn write_inputs(sandbox: &Sandbox) {
         };
         write(
             "cdk.out/manifest.json",
-            pretty(&json!({ "version": "48.0.0", "artifacts": Json::from_iter((0..200).map(artifact)) })),
+            pretty(
+                &json!({ "version": "48.0.0", "artifacts": Json::from_iter((0..200).map(artifact)) }),
+            ),
         );
     }
     for rows in [3, 500] {
@@ -135,11 +173,20 @@ fn write_inputs(sandbox: &Sandbox) {
 /// 5,000 files, of which 500 are templates and 5 have changed.
 fn repository() -> Sandbox {
     let (sandbox, template) = (Sandbox::with(&[]), yaml(&services(40, false), ""));
-    (0..4500)
-        .for_each(|number| sandbox.write(&format!("src/{}/{number}.py", number % 50), "print('hello')\n".repeat(200)));
+    (0..4500).for_each(|number| {
+        sandbox.write(
+            &format!("src/{}/{number}.py", number % 50),
+            "print('hello')\n".repeat(200),
+        )
+    });
     (0..500).for_each(|number| sandbox.write(&format!("infra/{number}.yaml"), &template));
     let sandbox = sandbox.committed();
-    (0..5).for_each(|number| sandbox.write(&format!("infra/{number}.yaml"), yaml(&services(40, true), "")));
+    (0..5).for_each(|number| {
+        sandbox.write(
+            &format!("infra/{number}.yaml"),
+            yaml(&services(40, true), ""),
+        )
+    });
     // git reads a file again while it is as young as the index.
     std::thread::sleep(Duration::from_secs(1));
     sandbox.git("status");
@@ -150,15 +197,23 @@ fn repository() -> Sandbox {
 fn slow_account() -> Aws {
     let mut account = Account::default();
     let resources = json!({ "Resources": [{ "LogicalResourceId": "Resource0", "PhysicalResourceId": "orders-1" }] });
-    account.stack("app", "Resources: {}", resources).change_sets.push(saved_set(3));
+    account
+        .stack("app", "Resources: {}", resources)
+        .change_sets
+        .push(saved_set(3));
     account.change_sets.push(change_set(
         "app",
         "quiet",
         "Resources: {}",
         vec![edit("Worker", "Lambda::Function", "Description", "False")],
     ));
-    (0..300)
-        .for_each(|number| _ = account.stack(&format!("other{number}"), &services(20, false).to_string(), json!({})));
+    (0..300).for_each(|number| {
+        _ = account.stack(
+            &format!("other{number}"),
+            &services(20, false).to_string(),
+            json!({}),
+        )
+    });
     Aws::with_faults(account, |_| {
         std::thread::sleep(Duration::from_millis(100));
         None
@@ -166,22 +221,42 @@ fn slow_account() -> Aws {
 }
 
 fn measure(sandbox: &Sandbox, what: &str, arguments: &str) {
-    if std::env::args().skip(1).any(|word| !word.starts_with('-') && !what.contains(&word)) {
+    if std::env::args()
+        .skip(1)
+        .any(|word| !word.starts_with('-') && !what.contains(&word))
+    {
         return;
     }
     let (mut times, start) = (Vec::new(), Instant::now());
     while times.len() < 3 || times.len() < 51 && start.elapsed() < Duration::from_secs(1) {
         let mut command = sandbox.command(arguments);
         let began = Instant::now();
-        let status = command.stdout(Stdio::null()).stderr(Stdio::null()).status().unwrap();
+        let status = command
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .status()
+            .unwrap();
         times.push(began.elapsed());
-        assert!(matches!(status.code(), Some(0 | 1)), "{:?}", sandbox.run(arguments));
+        assert!(
+            matches!(status.code(), Some(0 | 1)),
+            "{:?}",
+            sandbox.run(arguments)
+        );
     }
     times.sort();
-    let timed =
-        sandbox.program("/usr/bin/time", &format!("-f %M '{}' {arguments}", env!("CARGO_BIN_EXE_cfnrisk"))).output();
-    let peak =
-        timed.ok().and_then(|output| String::from_utf8_lossy(&output.stderr).lines().last()?.parse::<f64>().ok());
+    let timed = sandbox
+        .program(
+            "/usr/bin/time",
+            &format!("-f %M '{}' {arguments}", env!("CARGO_BIN_EXE_cfnrisk")),
+        )
+        .output();
+    let peak = timed.ok().and_then(|output| {
+        String::from_utf8_lossy(&output.stderr)
+            .lines()
+            .last()?
+            .parse::<f64>()
+            .ok()
+    });
     println!(
         "| {what} | {:.1} | {:.0} |",
         times[times.len() / 2].as_secs_f64() * 1000.0,
@@ -202,13 +277,28 @@ fn main() {
         ("`diff`, 5,000 resources", diff("5000.json")),
         ("`diff`, 500 resources in YAML", diff("500.yaml")),
         ("`diff`, 100 SAM functions", diff("sam.yaml")),
-        ("`diff`, 500 of one type, all renamed and edited", diff("renamed.json")),
+        (
+            "`diff`, 500 of one type, all renamed and edited",
+            diff("renamed.json"),
+        ),
         ("`diff`, a replacement chain 500 long", diff("chain.json")),
-        ("`diff`, a `cdk.out` of 200 stacks with 100 resources each", diff("cdk.out")),
+        (
+            "`diff`, a `cdk.out` of 200 stacks with 100 resources each",
+            diff("cdk.out"),
+        ),
         ("`audit`, 500 resources", "audit old/500.json".into()),
-        ("`fix`, 500 resources", "fix old/500.json new/500.json".into()),
-        ("`comment --dry-run`, 500 resources", "comment report.json --dry-run".into()),
-        ("`explain` of one type", "explain AWS::RDS::DBInstance".into()),
+        (
+            "`fix`, 500 resources",
+            "fix old/500.json new/500.json".into(),
+        ),
+        (
+            "`comment --dry-run`, 500 resources",
+            "comment report.json --dry-run".into(),
+        ),
+        (
+            "`explain` of one type",
+            "explain AWS::RDS::DBInstance".into(),
+        ),
     ] {
         measure(&files, what, &arguments);
     }
@@ -219,9 +309,17 @@ fn main() {
             &format!("{} --format {format}", diff("chain.json")),
         );
     }
-    measure(&repository(), "`diff --git-base`, 5,000 files", "diff --git-base main");
+    measure(
+        &repository(),
+        "`diff --git-base`, 5,000 files",
+        "diff --git-base main",
+    );
     let aws = slow_account();
-    measure(&aws.sandbox(&[]), "`review --stack`, 100 ms a reply", "review --stack app --change-set quiet");
+    measure(
+        &aws.sandbox(&[]),
+        "`review --stack`, 100 ms a reply",
+        "review --stack app --change-set quiet",
+    );
     measure(
         &aws.sandbox(&[]),
         "`review --stack` that searches 300 stacks, 100 ms a reply",

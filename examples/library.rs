@@ -9,7 +9,11 @@ fn main() -> cfnrisk::Result<()> {
     let report = cfnrisk::diff(&deployed, &proposed, &Options::default())?;
 
     println!("verdict: {}", report.verdict.name());
-    for finding in report.stacks[0].findings.iter().filter(|finding| finding.severity == Severity::Stop) {
+    for finding in report.stacks[0]
+        .findings
+        .iter()
+        .filter(|finding| finding.severity == Severity::Stop)
+    {
         println!("{}: {}", finding.rule, finding.message);
     }
     Ok(())

@@ -3,49 +3,77 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
 use std::fs::File;
-use std::io::Read;
+use std::io::{BufReader, Read};
 
+use cfnrisk::{schema_facts, shapes_fact};
 use flate2::read::GzDecoder;
 use serde_json::Value as Json;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
+type Wheel = zip::ZipArchive<File>;
+type Entities<'a> = BTreeMap<&'a str, &'a Json>;
+/// The types that each property can refer to.
 type Targets = BTreeMap<String, BTreeSet<String>>;
 
+const FOLDER: &str = "cfnlint/data/schemas";
+
 fn main() -> Result<()> {
-    let [wheel, package] = &std::env::args().skip(1).collect::<Vec<_>>()[..] else {
-        return Err("usage: refresh-schemas CFN_LINT.whl AWS_SERVICE_SPEC.tgz > data/schemas.tsv".into());
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    let [wheel, package] = &arguments[..] else {
+        return Err("usage: refresh-schemas CFN_LINT.whl AWS_SERVICE_SPEC.tgz".into());
     };
+    let mut wheel = Wheel::new(File::open(wheel)?)?;
     let spec = read_spec(package)?;
-    let by = |collection: &str, key: &str| -> BTreeMap<&str, &Json> {
-        let entities = spec["schema"][collection]["entities"].as_array().into_iter().flatten();
-        entities.filter_map(|entity| Some((entity[key].as_str()?, entity))).collect()
-    };
-    let (resources, definitions) = (by("resource", "cloudFormationType"), by("typeDefinition", "$id"));
-    for (name, schema) in read_schemas(wheel)? {
+    let resources = entities(&spec, "resource", "cloudFormationType");
+    let definitions = entities(&spec, "typeDefinition", "$id");
+
+    for (name, hash) in schema_hashes(&mut wheel)? {
+        let schema = read_in(&mut wheel, &format!("resources/{hash}.json"))?;
         let resource = resources.get(name.as_str()).copied().unwrap_or(&Json::Null);
         let mut targets = Targets::new();
         collect_targets(resource, "", &definitions, &mut targets);
-        for line in cfnrisk::schema_facts(&schema, targets, resource["cfnRefIdentifier"][0].as_str()).lines() {
+        let ref_returns = resource["cfnRefIdentifier"][0].as_str();
+        for line in schema_facts(&schema, targets, ref_returns).lines() {
             println!("{name}\t{line}");
         }
+        println!("{name}\t{}", shapes_fact(&schema));
     }
+    println!("UpdatePolicy\t{}", shapes_fact(&update_policy(&mut wheel)?));
     Ok(())
 }
 
-/// The union of all regions' schemas.
-fn read_schemas(wheel: &str) -> Result<BTreeMap<String, Json>> {
-    const FOLDER: &str = "cfnlint/data/schemas";
-    let mut wheel = zip::ZipArchive::new(File::open(wheel)?)?;
-    let is_region = |name: &&str| {
-        name.starts_with(&format!("{FOLDER}/providers/")) && name.ends_with(".json") && !name.ends_with("/sam.json")
-    };
-    let regions: Vec<String> = wheel.file_names().filter(is_region).map(str::to_owned).collect();
-    let mut hashes: BTreeMap<String, String> = BTreeMap::new();
+/// The name of each type's schema, from the union of all regions.
+fn schema_hashes(wheel: &mut Wheel) -> Result<BTreeMap<String, String>> {
+    let regions: Vec<_> = wheel
+        .file_names()
+        .filter(|name| is_region(name))
+        .map(str::to_owned)
+        .collect();
+    let mut hashes = BTreeMap::new();
     for region in regions {
-        hashes.append(&mut serde_json::from_reader(std::io::BufReader::new(wheel.by_name(&region)?))?);
+        hashes.append(&mut serde_json::from_reader(BufReader::new(
+            wheel.by_name(&region)?,
+        ))?);
     }
-    let mut read = |hash| parse(wheel.by_name(&format!("{FOLDER}/resources/{hash}.json"))?);
-    hashes.into_iter().map(|(name, hash)| Ok((name, read(hash)?))).collect()
+    Ok(hashes)
+}
+
+fn is_region(name: &str) -> bool {
+    let is_provider = name.starts_with(&format!("{FOLDER}/providers/")) && name.ends_with(".json");
+    is_provider && !name.ends_with("/sam.json")
+}
+
+/// One schema for the policies of all types.
+fn update_policy(wheel: &mut Wheel) -> Result<Json> {
+    let mut schema = read_in(wheel, "other/resources/update_policy.json")?;
+    let cases = schema["allOf"].as_array().into_iter().flatten();
+    let policies = cases.map(|case| case["then"]["properties"]["UpdatePolicy"].clone());
+    schema["allOf"] = policies.collect();
+    Ok(schema)
+}
+
+fn read_in(wheel: &mut Wheel, path: &str) -> Result<Json> {
+    parse(wheel.by_name(&format!("{FOLDER}/{path}"))?)
 }
 
 fn read_spec(package: &str) -> Result<Json> {
@@ -58,23 +86,39 @@ fn read_spec(package: &str) -> Result<Json> {
     Err("the package has no db.json.gz".into())
 }
 
-fn parse(mut reader: impl Read) -> Result<Json> {
-    let mut text = String::new();
-    reader.read_to_string(&mut text)?;
-    Ok(serde_json::from_str(&text)?)
+fn parse(reader: impl Read) -> Result<Json> {
+    Ok(serde_json::from_reader(BufReader::new(reader))?)
 }
 
-fn collect_targets(owner: &Json, prefix: &str, definitions: &BTreeMap<&str, &Json>, targets: &mut Targets) {
+fn entities<'a>(spec: &'a Json, collection: &str, key: &str) -> Entities<'a> {
+    let all = spec["schema"][collection]["entities"]
+        .as_array()
+        .into_iter()
+        .flatten();
+    all.filter_map(|entity| Some((entity[key].as_str()?, entity)))
+        .collect()
+}
+
+fn collect_targets(owner: &Json, prefix: &str, definitions: &Entities<'_>, targets: &mut Targets) {
     for (name, property) in owner["properties"].as_object().into_iter().flatten() {
         let (path, kind) = match &property["type"] {
             list if list["type"] == "array" => (format!("{prefix}{name}/*"), &list["element"]),
             single => (format!("{prefix}{name}"), single),
         };
-        for target in property["relationshipRefs"].as_array().into_iter().flatten() {
-            targets.entry(path.clone()).or_default().extend(target["cloudFormationType"].as_str().map(str::to_owned));
+        for target in property["relationshipRefs"]
+            .as_array()
+            .into_iter()
+            .flatten()
+        {
+            targets
+                .entry(path.clone())
+                .or_default()
+                .extend(target["cloudFormationType"].as_str().map(str::to_owned));
         }
         // Definitions can contain themselves.
-        if let Some(inner) = kind["reference"]["$ref"].as_str().and_then(|id| definitions.get(id))
+        if let Some(inner) = kind["reference"]["$ref"]
+            .as_str()
+            .and_then(|id| definitions.get(id))
             && path.matches('/').count() < 6
         {
             collect_targets(inner, &format!("{path}/"), definitions, targets);

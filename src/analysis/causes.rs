@@ -1,154 +1,217 @@
 //! The chain from what the user edited to what happens to a resource.
 
-use super::Analysis;
-use crate::behavior::Impact;
-use crate::change::{Cause, Change, Edit};
-use crate::template::{Unknown, Value};
+use super::{Analysis, Renames};
+use crate::change::{Cause, Edit, ResourceChange, Update};
+use crate::value::Origin;
+use crate::words::{Impact, LogicalId};
+
+/// How many hops at each end of a long chain are worth telling.
+const ENDS: usize = 3;
 
 /// One step of a chain: a change, and the edit through which the step before reaches it.
-pub type Step<'a> = (&'a Change, Option<&'a Edit>);
+#[derive(Clone, Copy)]
+pub struct Hop<'a> {
+    pub change: &'a ResourceChange,
+    pub edit: Option<&'a Edit>,
+}
 
-impl Cause {
-    /// `parameter DbName`, `Vpc`, `manual edit`.
-    pub fn name(&self) -> String {
-        match self {
-            Self::Input { name, .. } => name.to_string(),
-            Self::Resource(reference) => format!("resource {reference}"),
-            Self::Drift => "a manual edit, which is reverted".into(),
-            Self::StackTags => "stack tags".into(),
-        }
+/// What the user edited.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Root<'a> {
+    Input(&'a Origin),
+    Resource(&'a LogicalId),
+}
+
+/// For each change, in their order, its place in its chain. A chain may be as long as the
+/// template, so what lies far up it is looked up once.
+pub struct Causes<'a>(Vec<ChainLink<'a>>);
+
+#[derive(Clone, Copy)]
+struct ChainLink<'a> {
+    hop: Hop<'a>,
+    upstream: Option<usize>,
+    /// How many hops lead here, this one included.
+    length: usize,
+    /// The third link from the root, or this one if that is nearer.
+    near_root: usize,
+    /// The nearest link, from here upward, whose resource has a new ID of its own.
+    renamed: Option<usize>,
+}
+
+/// The hops from a change back to its root cause.
+#[derive(Clone, Copy)]
+pub struct Trail<'s, 'a> {
+    pub first: Hop<'a>,
+    rest: Option<usize>,
+    analysis: &'s Analysis<'a>,
+}
+
+impl<'a> Hop<'a> {
+    /// Of the edits that give the change its impact, it takes one that the user made, if any.
+    fn of(change: &'a ResourceChange) -> Self {
+        let edit = change.deciding_edits().min_by_key(|edit| {
+            (
+                edit.is_attribute,
+                edit.effect.is_mild(),
+                edit.upstream().next().is_some(),
+            )
+        });
+        Self { change, edit }
     }
 
-    fn with_values(&self) -> String {
-        match self {
-            Self::Input { name, before, after }
-                if name.starts_with("condition ") && (before.is_hole() || after.is_hole()) =>
-            {
-                name.to_string()
+    pub fn causes(&self) -> &'a [Cause] {
+        self.edit.map_or(&self.change.causes, |edit| &edit.causes)
+    }
+
+    /// The position of the change that leads to this one.
+    fn upstream(&self, update: &Update, renames: &Renames<'_>) -> Option<usize> {
+        let changes = &update.changes;
+        if let Some(edit) = self.edit {
+            let causes = edit.upstream().map(|cause| renames.old_id(&cause.resource));
+            let positions = causes.filter_map(|id| changes.get_index_of(id));
+            return positions.max_by_key(|&position| changes[position].impact);
+        }
+        // What goes with its nested stack is part of that story.
+        let resource = self.change.resource();
+        if let Some(parent) = resource.id.parent()
+            && update.impact_of(&parent) == Some(Impact::Remove)
+        {
+            return changes.get_index_of(&parent);
+        }
+        // So is what is renamed along with something that it refers to.
+        renames.of(&resource.id)?;
+        let mut targets = resource.references().into_iter();
+        let renamed = targets.find_map(|target| renames.of(&target.resource))?;
+        changes.get_index_of(&renamed.old.id)
+    }
+}
+
+impl<'a> Causes<'a> {
+    pub fn find(update: &'a Update, renames: &Renames<'_>) -> Self {
+        let mut links = Vec::with_capacity(update.changes.len());
+        for (position, change) in update.changes.values().enumerate() {
+            let hop = Hop::of(change);
+            links.push(ChainLink {
+                hop,
+                upstream: hop.upstream(update, renames),
+                length: 0,
+                near_root: position,
+                renamed: renames.has_own_new_id(change.id()).then_some(position),
+            });
+        }
+        let mut causes = Self(links);
+        (0..causes.0.len()).for_each(|position| causes.measure(position));
+        causes
+    }
+
+    /// Walks up to a link that is measured already, then fills in those on the way back down.
+    fn measure(&mut self, start: usize) {
+        const ON_THE_WAY: usize = usize::MAX;
+
+        let links = &mut self.0;
+        let mut way = Vec::new();
+        let mut next = Some(start);
+        while let Some(position) = next.filter(|&position| links[position].length == 0) {
+            links[position].length = ON_THE_WAY;
+            way.push(position);
+            // A cycle is cut where it closes.
+            next = links[position]
+                .upstream
+                .filter(|&above| links[above].length != ON_THE_WAY);
+            links[position].upstream = next;
+        }
+        for position in way.into_iter().rev() {
+            let above = links[position].upstream.map(|above| links[above]);
+            let link = &mut links[position];
+            link.length = above.map_or(1, |above| above.length + 1);
+            if let Some(above) = above {
+                link.renamed = link.renamed.or(above.renamed);
+                if link.length > ENDS {
+                    link.near_root = above.near_root;
+                }
             }
-            Self::Input { name, before, after } => format!("{name}{}", transition(before, after)),
-            other => other.name(),
         }
     }
-}
 
-/// Of the edits that give a change its impact, one that the user made if there is any.
-fn deciding_edit(change: &Change) -> Option<&Edit> {
-    change
-        .deciding_edits()
-        .min_by_key(|edit| (edit.is_attribute, edit.effect.has(|row| row.mild), edit.upstream().next().is_some()))
-}
-
-/// ` "a" -> "b"`, or nothing where the values say nothing.
-fn transition(before: &Value, after: &Value) -> String {
-    let is_shown = |value: &Value| value.arguments_of(Unknown::NOT_SHOWN).is_none();
-    match (before.quoted(), after.quoted()) {
-        (before_text, after_text) if before_text != after_text && is_shown(before) && is_shown(after) => {
-            format!(" {before_text} -> {after_text}")
-        }
-        _ => String::new(),
+    fn upward_from(&self, start: Option<usize>) -> impl Iterator<Item = Hop<'a>> + use<'_, 'a> {
+        let positions = std::iter::successors(start, |&position| self.0[position].upstream);
+        positions.map(|position| self.0[position].hop)
     }
 }
 
 impl<'a> Analysis<'a> {
-    /// The steps from a change back to its root cause, nearest first. `edit` picks where to start.
-    pub fn trail(&self, change: &'a Change, edit: Option<&'a Edit>) -> Vec<Step<'a>> {
-        let changes = &self.update.changes;
-        let first = (change, edit.or_else(|| deciding_edit(change)));
-        let mut trail = vec![first];
-        let mut next = self.upstream_of(first).and_then(|upstream| changes.get_index_of(upstream.id()));
-        // The bound ends a walk around a cycle.
-        while let Some(index) = next.filter(|_| trail.len() <= changes.len()) {
-            let (edit, upstream) = self.steps[index];
-            trail.push((&changes[index], edit));
-            next = upstream;
-        }
-        trail
-    }
-
-    /// Looks each change's step up once, since a long chain is walked from each of its links.
-    pub(super) fn find_steps(&mut self) {
-        let step = |change: &'a Change| {
-            let edit = deciding_edit(change);
-            (
-                edit,
-                self.upstream_of((change, edit)).and_then(|upstream| self.update.changes.get_index_of(upstream.id())),
-            )
-        };
-        self.steps = self.changes().map(step).collect();
-    }
-
-    /// What the user edited: a parameter, a mapping entry or a resource.
-    pub fn root_of(&self, trail: &[Step<'a>]) -> String {
-        let Some(&(change, edit)) = trail.last() else { return String::new() };
-        let input =
-            edit.map_or(&change.causes, |edit| &edit.causes).iter().find(|cause| matches!(cause, Cause::Input { .. }));
-        input.map_or_else(|| self.old_id(change.id()).to_owned(), Cause::name)
-    }
-
-    fn upstream_of(&self, (change, edit): Step<'a>) -> Option<&'a Change> {
-        let changes = &self.update.changes;
-        let change_of = |id: &str| changes.get(self.old_id(id));
-        if let Some(edit) = edit {
-            return edit.upstream().filter_map(|cause| change_of(&cause.resource)).max_by_key(|cause| cause.impact);
-        }
-        // What goes with its nested stack, or is renamed along with what it refers to, is part of that story.
-        let resource = change.resource();
-        let parent =
-            resource.parent().and_then(|parent| changes.get(parent)).filter(|parent| parent.impact == Impact::Remove);
-        let renamed = || resource.references().into_iter().find(|target| self.rename_of(&target.resource).is_some());
-        parent.or_else(|| change_of(&self.rename_of(&resource.id).and_then(|_| renamed())?.resource))
-    }
-
-    /// The chain in words, root cause first.
-    pub fn why(&self, trail: &[Step<'a>]) -> Vec<String> {
-        const ENDS: usize = 3;
-        let mut lines = Vec::new();
-        for (distance, &(change, edit)) in trail.iter().enumerate().rev() {
-            let is_root = distance + 1 == trail.len();
-            let causes = edit.map_or(&change.causes, |edit| &edit.causes).iter();
-            let inputs: Vec<_> =
-                causes.filter(|cause| is_root && !matches!(cause, Cause::Resource(_))).take(3).collect();
-            lines.extend(inputs.iter().map(|cause| cause.with_values()));
-            if distance < ENDS || trail.len() - distance <= ENDS {
-                lines.push(self.step_in_words(change, edit, distance > 0, is_root && inputs.is_empty()));
-            } else if distance == ENDS {
-                lines.push(format!("{} more", trail.len() - 2 * ENDS));
-            }
-        }
-        lines.dedup();
-        lines
-    }
-
-    fn step_in_words(&self, change: &Change, edit: Option<&Edit>, with_id: bool, with_values: bool) -> String {
-        let id = change.id();
-        let Some(edit) = edit else {
-            return match (self.rename_of(id), change.impact) {
-                (Some(rename), _) => format!("{} is renamed to {}", rename.from, rename.to),
-                (_, Impact::Remove) if self.update.deletes_stack => "the stack is deleted".to_owned(),
-                (_, Impact::Remove) if self.update.new.switched_off.contains_key(id) => {
-                    format!("{id} is left out, as its condition is false")
-                }
-                (_, Impact::Remove) if change.new.is_some() => format!("{id} gets another condition"),
-                (_, Impact::Remove) => format!("{id} is no longer in the template"),
-                (_, Impact::Add | Impact::Import) => format!("{id} is new"),
-                (_, impact) => format!("{id}: {}", impact.name()),
+    /// `edit` picks where to start. Without it, the edit that decides the change does.
+    pub fn trail(&self, change: &'a ResourceChange, edit: Option<&'a Edit>) -> Trail<'_, 'a> {
+        let known = self.update.changes.get_index_of(change.id());
+        if let (None, Some(position)) = (edit, known) {
+            let ChainLink { hop, upstream, .. } = self.causes.0[position];
+            return Trail {
+                first: hop,
+                rest: upstream,
+                analysis: self,
             };
-        };
-        let place = if with_id { format!("{id}.{}", edit.path) } else { edit.path.to_string() };
-        let values = if with_values { transition(&edit.before, &edit.after) } else { String::new() };
-        let outcome = match edit.effect.impact {
-            Impact::Replace => ", which forces replacement",
-            Impact::MayReplace if edit.certain => ", which can force replacement",
-            Impact::MayReplace => ", which forces replacement if its value turns out to differ",
-            Impact::Interruption => ", which interrupts it",
-            _ if values.is_empty() => " changes",
-            _ => "",
-        };
-        let effect = edit
-            .effect
-            .row
-            .filter(|(row, _)| edit.effect.impact.replaces() && !row.effect.is_empty() && !row.effect.contains('{'));
-        format!("{place}{values}{outcome}{}", effect.map(|(row, _)| format!(" ({})", row.effect)).unwrap_or_default())
+        }
+        let first = Hop { change, edit };
+        Trail {
+            first,
+            rest: first.upstream(self.update, &self.renames),
+            analysis: self,
+        }
+    }
+}
+
+impl<'s, 'a> Trail<'s, 'a> {
+    /// Nearest first.
+    pub fn hops(&self) -> impl Iterator<Item = Hop<'a>> + use<'s, 'a> {
+        [self.first]
+            .into_iter()
+            .chain(self.analysis.causes.upward_from(self.rest))
+    }
+
+    /// The hop where it all starts.
+    pub fn last(&self) -> Hop<'a> {
+        self.near_root().last().unwrap_or(self.first)
+    }
+
+    /// The hops at both ends, nearest first, and how many lie between them.
+    pub fn ends(&self) -> (Vec<Hop<'a>>, usize, Vec<Hop<'a>>) {
+        let length = 1 + self.rest_link().map_or(0, |link| link.length);
+        if length <= 2 * ENDS {
+            return (self.hops().collect(), 0, Vec::new());
+        }
+        (
+            self.hops().take(ENDS).collect(),
+            length - 2 * ENDS,
+            self.near_root().collect(),
+        )
+    }
+
+    /// What to undo. A resource's own new ID is reason enough, whatever is renamed with it.
+    pub fn start(&self) -> Hop<'a> {
+        if self.analysis.renames.has_own_new_id(self.first.change.id()) {
+            return self.first;
+        }
+        match self.rest_link().and_then(|link| link.renamed) {
+            Some(position) => self.analysis.causes.0[position].hop,
+            None => self.last(),
+        }
+    }
+
+    pub fn root(&self) -> Root<'a> {
+        let last = self.last();
+        match last.causes().iter().find_map(Cause::origin) {
+            Some(origin) => Root::Input(origin),
+            None => Root::Resource(self.analysis.renames.old_id(last.change.id())),
+        }
+    }
+
+    fn rest_link(&self) -> Option<&'s ChainLink<'a>> {
+        Some(&self.analysis.causes.0[self.rest?])
+    }
+
+    fn near_root(&self) -> impl Iterator<Item = Hop<'a>> + use<'s, 'a> {
+        self.analysis
+            .causes
+            .upward_from(self.rest_link().map(|link| link.near_root))
     }
 }

@@ -2,9 +2,10 @@
 
 use ipnet::IpNet;
 
-use crate::behavior::Subject;
-use crate::behavior::overlay::KeyRow;
-use crate::template::{Resource, Stack, Value};
+use crate::behavior::Situation;
+use crate::behavior::overlay::{Basis, KeyRow};
+use crate::template::{Resource, Stack};
+use crate::value::{Hole, Value};
 
 #[derive(Debug, Clone)]
 pub struct Claim<'a> {
@@ -17,149 +18,237 @@ pub struct Claim<'a> {
     /// Those of the ranges that are known.
     nets: Vec<IpNet>,
     pub differs: Value,
-    /// The paths of the name, for messages.
+    /// The paths of the name.
     pub paths: Vec<&'static str>,
-    pub is_guess: bool,
+    pub basis: Basis,
 }
 
 impl Claim<'_> {
-    pub fn what(&self) -> &'static str {
-        self.row.map_or(if self.key.len() == 1 { "name" } else { "key" }, |row| &row.what)
+    /// Whether it is the resource's own name, and no range, slot or pair of values.
+    pub fn is_name(&self) -> bool {
+        self.row
+            .map_or(self.key.len() == 1, |row| row.what.is_none())
     }
 
-    /// What is claimed, in words.
-    pub fn shown(&self) -> String {
-        let values = if self.ranges.is_empty() { &self.key[..self.paths.len()] } else { &self.ranges[..] };
-        let literal: Vec<_> = values.iter().filter(|value| value.as_reference().is_none()).collect();
-        let values = if literal.is_empty() { values.iter().collect() } else { literal };
-        crate::text::listed(
-            values.iter().map(|value| value.as_reference().map_or_else(|| value.quoted(), ToString::to_string)),
-            4,
-        )
+    /// What it is called in a sentence.
+    pub fn what(&self) -> &'static str {
+        let of_row = self.row.and_then(|row| row.what.as_deref());
+        of_row.unwrap_or(if self.is_name() { "name" } else { "key" })
+    }
+
+    /// The values that are claimed, without their scope.
+    pub fn claimed(&self) -> &[Value] {
+        if self.ranges.is_empty() {
+            &self.key[..self.paths.len()]
+        } else {
+            &self.ranges
+        }
+    }
+
+    /// Whether a second resource takes the slot over, and is not refused.
+    pub fn can_be_taken_over(&self) -> bool {
+        self.row.is_some_and(|row| row.cleanup)
     }
 
     /// Whether the ranges overlap. With none, the key alone decides.
     pub fn overlaps(&self, other: &Self) -> bool {
+        let has_unknown_range = self.nets.len() < self.ranges.len();
         self.ranges.is_empty()
-            || self.nets.iter().any(|a| other.nets.iter().any(|b| a.contains(b) || b.contains(a)))
-            || self.nets.len() < self.ranges.len() && self.ranges.iter().any(|range| other.ranges.contains(range))
+            || self
+                .nets
+                .iter()
+                .any(|a| other.nets.iter().any(|b| a.contains(b) || b.contains(a)))
+            || has_unknown_range && self.ranges.iter().any(|range| other.ranges.contains(range))
     }
 }
 
 pub fn claims_of<'a>(resource: &'a Resource, stack: &Stack) -> Vec<Claim<'a>> {
-    let (overlay, schema) = (&resource.behavior.overlay, &resource.behavior.schema);
+    let overlay = &resource.behavior.overlay;
     if !resource.is_seen() || !overlay.no_key.is_empty() {
         return Vec::new();
     }
     if overlay.key.is_empty() {
-        let key: Vec<_> = schema.key.iter().map(|path| resource.get(path).clone()).collect();
-        let claim = Claim {
-            row: None,
-            space: &resource.kind,
-            key,
-            ranges: Vec::new(),
-            nets: Vec::new(),
-            differs: Value::default(),
-            paths: schema.key.clone(),
-            is_guess: schema.key_is_guessed,
-        };
-        return (!claim.key.is_empty() && claim.key.iter().all(is_usable)).then_some(claim).into_iter().collect();
+        return Vec::from_iter(claim_from_schema(resource));
     }
     let mut claims = Vec::new();
     for row in &overlay.key {
-        let items = row.each.as_ref().map_or(vec![None], |each| resource.select(each).into_iter().map(Some).collect());
-        for item in items {
-            if (Subject { item, ..Subject::of(resource) }).meets(&row.when, "") == Some(true) {
-                claims.extend(Reader { resource, stack, item, row }.claims());
+        for situation in holders_of_claims(resource, row) {
+            if situation.meets(&row.when, "").is_yes() {
+                claims.extend(
+                    KeyLookup {
+                        resource,
+                        stack,
+                        situation,
+                        row,
+                    }
+                    .claims(),
+                );
             }
         }
     }
     claims
 }
 
-/// Whether a value is a name that can be compared. Two values that AWS does not show yet are not the same.
-fn is_usable(value: &Value) -> bool {
-    value.is_present()
-        && value.known() != Some("")
-        && value.arguments_of(crate::template::Unknown::AFTER_UPDATE).is_none()
+fn claim_from_schema(resource: &Resource) -> Option<Claim<'_>> {
+    let schema = &resource.behavior.schema;
+    let key: Vec<_> = schema
+        .key
+        .iter()
+        .map(|path| resource.get(path).clone())
+        .collect();
+    (!key.is_empty() && key.iter().all(is_usable)).then(|| Claim {
+        row: None,
+        space: &resource.kind,
+        key,
+        ranges: Vec::new(),
+        nets: Vec::new(),
+        differs: Value::default(),
+        paths: schema.key.clone(),
+        basis: schema.key_basis,
+    })
 }
 
-struct Reader<'a, 's> {
+/// The resource, or each item of it that makes a claim of its own.
+fn holders_of_claims<'a>(resource: &'a Resource, row: &KeyRow) -> Vec<Situation<'a>> {
+    let whole = resource.situation();
+    match &row.each {
+        Some(each) => resource
+            .select(each)
+            .into_iter()
+            .map(|item| whole.inside([item, item]))
+            .collect(),
+        None => vec![whole],
+    }
+}
+
+/// Whether a value is a name that can be compared. Two that AWS does not show yet are not equal.
+fn is_usable(value: &Value) -> bool {
+    value.is_present() && value.known() != Some("") && !value.is(&Hole::AfterUpdate)
+}
+
+/// Reads the paths of one `key` row.
+struct KeyLookup<'a, 's> {
     resource: &'a Resource,
     stack: &'s Stack,
-    item: Option<&'a Value>,
+    situation: Situation<'a>,
     row: &'static KeyRow,
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a> KeyLookup<'a, '_> {
     fn claims(&self) -> Vec<Claim<'a>> {
-        // Lists of principals or aliases are short; the bound only stops a product of huge ones.
-        const MOST: usize = 1000;
         let row = self.row;
         let ranges = row.overlap.as_ref().map(|path| self.values(path));
-        let first = |path: &String| self.values(path).into_iter().next().unwrap_or_default();
-        let scope: Vec<_> = row.scope.iter().map(first).collect();
+        let scope: Vec<_> = row
+            .scope
+            .iter()
+            .map(|path| self.first_value(path))
+            .collect();
         if ranges.as_ref().is_some_and(Vec::is_empty)
-            || scope.iter().any(|value| value.arguments_of(crate::template::Unknown::AFTER_UPDATE).is_some())
+            || scope.iter().any(|value| value.is(&Hole::AfterUpdate))
         {
             return Vec::new();
         }
+        let ranges = ranges.unwrap_or_default();
+        let nets: Vec<_> = ranges
+            .iter()
+            .filter_map(|range| range.known()?.parse().ok())
+            .collect();
+        let differs = row
+            .differs
+            .as_ref()
+            .map(|path| self.first_value(path))
+            .unwrap_or_default();
+
+        let names = self.names().into_iter();
+        names
+            .map(|name| Claim {
+                row: Some(row),
+                space: row.space.as_deref().unwrap_or(&self.resource.kind),
+                key: [name, scope.clone()].concat(),
+                ranges: ranges.clone(),
+                nets: nets.clone(),
+                differs: differs.clone(),
+                paths: row.name.iter().map(String::as_str).collect(),
+                basis: row.basis,
+            })
+            .collect()
+    }
+
+    /// Every combination of one value for each path of the name.
+    fn names(&self) -> Vec<Vec<Value>> {
+        // Lists of principals or aliases are short; the bound only stops a product of huge ones.
+        const MOST: usize = 1000;
+
         let mut names = vec![Vec::new()];
-        for path in &row.name {
-            let values: Vec<_> = self.values(path).into_iter().filter(is_usable).collect();
-            names = names
+        for path in &self.row.name {
+            let mut values = self.values(path);
+            values.retain(is_usable);
+            let longer = names
                 .iter()
-                .flat_map(|name| values.iter().map(move |value| [&name[..], std::slice::from_ref(value)].concat()))
-                .take(MOST)
-                .collect();
+                .flat_map(|name| values.iter().map(|value| followed_by(name, value)));
+            names = longer.take(MOST).collect();
         }
-        let claim = |name: Vec<Value>| Claim {
-            row: Some(row),
-            space: row.space.as_deref().unwrap_or(&self.resource.kind),
-            key: [name, scope.clone()].concat(),
-            ranges: ranges.clone().unwrap_or_default(),
-            nets: ranges.iter().flatten().filter_map(|range| range.known()?.parse().ok()).collect(),
-            differs: row.differs.as_ref().map(first).unwrap_or_default(),
-            paths: row.name.iter().map(String::as_str).collect(),
-            is_guess: row.unverified,
-        };
-        names.into_iter().map(claim).collect()
+        names
+    }
+
+    fn first_value(&self, path: &str) -> Value {
+        self.values(path).into_iter().next().unwrap_or_default()
     }
 
     /// The values of the first alternative of a path that has any.
     fn values(&self, path: &str) -> Vec<Value> {
-        let found =
-            path.split('|').map(|path| self.alternative(path)).find(|values| !values.is_empty()).unwrap_or_default();
-        found.into_iter().map(|value| self.normalized(value)).collect()
+        let mut alternatives = path.split('|').map(|path| self.alternative(path));
+        let found = alternatives
+            .find(|values| !values.is_empty())
+            .unwrap_or_default();
+        found
+            .into_iter()
+            .map(|value| self.normalized(value))
+            .collect()
     }
 
     fn alternative(&self, path: &str) -> Vec<Value> {
         if path == "Ref" {
             return vec![Value::reference(self.resource.id.clone(), None)];
         }
-        let (path, followed) = path.split_once('>').map_or((path, None), |(path, property)| (path, Some(property)));
-        let values = Subject { item: self.item, ..Subject::of(self.resource) }.select(self.resource, path);
-        let follow = |value: &Value| {
-            let target = self.stack.resources.get(&value.as_reference()?.resource)?;
-            Some(target.get(followed?).clone()).filter(Value::is_present)
+        let Some((path, property)) = path.split_once('>') else {
+            return self
+                .situation
+                .new_values(path)
+                .into_iter()
+                .cloned()
+                .collect();
         };
-        values.into_iter().map(|value| follow(value).unwrap_or_else(|| value.clone())).collect()
+        let values = self.situation.new_values(path).into_iter();
+        values
+            .map(|value| self.of_target(value, property).unwrap_or(value).clone())
+            .collect()
+    }
+
+    fn of_target(&self, reference: &Value, property: &str) -> Option<&Value> {
+        let target = self.stack.resource(reference.target()?)?;
+        Some(target.get(property)).filter(|value| value.is_present())
     }
 
     /// A name, an ID and an ARN of one resource are the same key.
     fn normalized(&self, value: Value) -> Value {
-        let identifies = |reference: &&crate::template::Reference| {
-            let target = self.stack.resources.get(&reference.resource);
-            target
-                .zip(reference.attribute.as_ref())
-                .is_some_and(|(target, attribute)| target.own_form(attribute).is_some())
-        };
-        match (value.as_reference().filter(identifies), value.known()) {
-            (Some(reference), _) => Value::reference(reference.resource.clone(), None),
-            (_, Some(text)) if self.row.ignore_case => {
-                Value::text(text.trim_end_matches('.').to_lowercase()).derived_from(&value).at(value.at)
+        if let Some(reference) = value.as_reference()
+            && let Some(attribute) = &reference.attribute
+            && let Some(target) = self.stack.resource(&reference.resource)
+            && target.own_form(attribute).is_some()
+        {
+            return Value::reference(target.id.clone(), None);
+        }
+        match value.known() {
+            Some(text) if self.row.ignore_case => {
+                let plain = text.trim_end_matches('.').to_lowercase();
+                Value::text(plain).derived_from(&value).at(value.at)
             }
             _ => value,
         }
     }
+}
+
+fn followed_by(start: &[Value], next: &Value) -> Vec<Value> {
+    start.iter().chain([next]).cloned().collect()
 }

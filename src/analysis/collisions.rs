@@ -1,132 +1,230 @@
-//! Where a new resource claims what an old one still holds. CloudFormation creates first and deletes last.
+//! Where a new resource claims what an old one still holds. CloudFormation creates first and
+//! deletes last.
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Analysis, Claim, claims_of};
-use crate::behavior::Impact;
-use crate::change::{Change, Relation};
+use super::{Claim, Renames, claims_of};
+use crate::behavior::overlay::{Basis, KeyRow};
+use crate::change::{Doubt, Reason, Relation, ResourceChange, Update};
 use crate::template::Resource;
+use crate::value::Value;
+use crate::words::{Impact, LogicalId, Severity};
 
 pub struct Collision<'a> {
-    pub claimant: &'a Change,
+    pub claimant: &'a ResourceChange,
     pub holder: &'a Resource,
     pub claim: Claim<'a>,
 }
 
-impl Collision<'_> {
-    /// Whether the new resource takes the slot over, and is not refused.
-    pub fn is_takeover(&self) -> bool {
-        self.claim.row.is_some_and(|row| row.cleanup)
+#[derive(Default)]
+pub struct Collisions<'a> {
+    pub found: Vec<Collision<'a>>,
+    /// The keys that may be taken, for all that is known.
+    pub doubts: Vec<Doubt>,
+    kept_in_place: HashSet<&'a LogicalId>,
+}
+
+/// The claims of the deployed resources, by their space and key.
+type Held<'a> = HashMap<(&'a str, Vec<Value>), Vec<(&'a Resource, Claim<'a>)>>;
+
+impl<'a> Collisions<'a> {
+    pub fn find(update: &'a Update, renames: &Renames<'a>) -> Self {
+        let wanted = update
+            .changes
+            .values()
+            .map(|change| (change, new_claims(change, update)));
+        let wanted: Vec<_> = wanted.filter(|(_, claims)| !claims.is_empty()).collect();
+        let spaces = wanted
+            .iter()
+            .flat_map(|(_, claims)| claims)
+            .map(|claim| claim.space);
+        let held = held_in(&spaces.collect(), update);
+
+        let mut collisions = Self::default();
+        for (claimant, claims) in wanted {
+            let predecessor = update.old_stack().resource(renames.old_id(claimant.id()));
+            let contest = Contest {
+                update,
+                claimant,
+                predecessor,
+            };
+            match claims
+                .iter()
+                .find_map(|claim| contest.collision(claim, &held))
+            {
+                Some(collision) => collisions.add(collision, predecessor),
+                None => collisions.doubts.extend(contest.undecided(&claims)),
+            }
+        }
+        collisions
+    }
+
+    fn add(&mut self, collision: Collision<'a>, predecessor: Option<&Resource>) {
+        let Collision { holder, claim, .. } = &collision;
+        let surely_fails = !claim.can_be_taken_over() && claim.basis == Basis::Sourced;
+        if surely_fails && predecessor.is_some_and(|old| old.id == holder.id) {
+            self.kept_in_place.insert(&holder.id);
+        }
+        self.found.push(collision);
+    }
+
+    /// Whether the update fails on this resource's name before its old self is touched.
+    pub fn keeps_in_place(&self, id: &LogicalId) -> bool {
+        self.kept_in_place.contains(id)
     }
 }
 
-impl<'a> Analysis<'a> {
-    pub(super) fn find_collisions(&mut self) {
-        let update = self.update;
-        let wanted: Vec<_> = self
-            .changes()
-            .map(|change| (change, self.new_claims(change)))
-            .filter(|(_, claims)| !claims.is_empty())
-            .collect();
-        let spaces: HashSet<&str> = wanted.iter().flat_map(|(_, claims)| claims).map(|claim| claim.space).collect();
-        let competes = |resource: &&Resource| {
-            spaces.contains(resource.kind.as_str())
-                || resource
-                    .behavior
-                    .overlay
-                    .key
-                    .iter()
-                    .any(|row| row.space.as_deref().is_some_and(|space| spaces.contains(space)))
-        };
-        let mut held: HashMap<_, Vec<_>> = HashMap::default();
-        for holder in update.old.resources.values().filter(competes) {
-            for claim in claims_of(holder, &update.old) {
-                held.entry((claim.space, claim.key.clone())).or_default().push((holder, claim));
-            }
+/// The claims that a change makes anew.
+fn new_claims<'a>(change: &'a ResourceChange, update: &Update) -> Vec<Claim<'a>> {
+    let Some(new) = change.new.as_deref().filter(|_| !change.changes_type()) else {
+        return Vec::new();
+    };
+    let mut claims = match (change.impact, &change.old) {
+        (Impact::Add, None) | (Impact::Replace | Impact::MayReplace, _) => {
+            claims_of(new, update.new_stack())
         }
-        for (claimant, claims) in wanted {
-            let collision = claims.into_iter().find_map(|claim| {
-                let rivals = held
-                    .get(&(claim.space, claim.key.clone()))?
-                    .iter()
-                    .filter(|(holder, held)| claim.overlaps(held) && self.clash(claimant, &claim, holder, held));
-                let (holder, _) = rivals.max_by_key(|(holder, _)| holder.id == self.old_id(claimant.id()))?;
-                Some(Collision { claimant, holder, claim })
-            });
-            match collision {
-                Some(collision) => {
-                    if !collision.is_takeover()
-                        && !collision.claim.is_guess
-                        && collision.holder.id == self.old_id(claimant.id())
-                    {
-                        self.collided.insert(collision.holder.id.clone());
-                    }
-                    self.collisions.push(collision);
-                }
-                None => self.note_undecided_key(claimant),
+        (Impact::Update | Impact::Interruption, Some(old)) => {
+            claims_made_in_place(old, new, update)
+        }
+        _ => Vec::new(),
+    };
+    // One that refers to a new resource can meet no old one.
+    claims.retain(|claim| {
+        let mut values = claim.key.iter().chain(&claim.ranges);
+        !values.any(|value| update.comparer().refers_to_moved(value))
+    });
+    claims
+}
+
+fn claims_made_in_place<'a>(old: &Resource, new: &'a Resource, update: &Update) -> Vec<Claim<'a>> {
+    if !new.behavior.overlay.key.iter().any(can_be_claimed_in_place) {
+        return Vec::new();
+    }
+    let had = claims_of(old, update.old_stack());
+    let had: HashSet<_> = had.iter().map(|claim| (claim.space, &claim.key)).collect();
+    let claims = claims_of(new, update.new_stack()).into_iter();
+    claims
+        .filter(|claim| claim.row.is_some_and(can_be_claimed_in_place))
+        .filter(|claim| !had.contains(&(claim.space, &claim.key)))
+        .collect()
+}
+
+fn can_be_claimed_in_place(row: &KeyRow) -> bool {
+    row.in_place || row.cleanup
+}
+
+fn held_in<'a>(spaces: &HashSet<&str>, update: &'a Update) -> Held<'a> {
+    let mut held = Held::default();
+    for holder in update.old_stack().all() {
+        let mut shared = holder
+            .behavior
+            .overlay
+            .key
+            .iter()
+            .filter_map(|row| row.space.as_deref());
+        if spaces.contains(holder.kind.as_str()) || shared.any(|space| spaces.contains(space)) {
+            for claim in claims_of(holder, update.old_stack()) {
+                held.entry((claim.space, claim.key.clone()))
+                    .or_default()
+                    .push((holder, claim));
             }
         }
     }
+    held
+}
 
-    /// The claims that a change makes anew. One that refers to a new resource can meet no old one.
-    fn new_claims(&self, change: &'a Change) -> Vec<Claim<'a>> {
-        let Some(new) = change.new.as_ref().filter(|_| !change.changes_type()) else { return Vec::new() };
-        let mut claims = match (change.impact, &change.old) {
-            (Impact::Add, None) | (Impact::Replace | Impact::MayReplace, _) => claims_of(new, &self.update.new),
-            (Impact::Update | Impact::Interruption, Some(old))
-                if new.behavior.overlay.key.iter().any(|row| row.in_place || row.cleanup) =>
-            {
-                let had = claims_of(old, &self.update.old);
-                let is_fresh =
-                    |claim: &Claim<'_>| had.iter().all(|old| (old.space, &old.key) != (claim.space, &claim.key));
-                claims_of(new, &self.update.new)
-                    .into_iter()
-                    .filter(|claim| claim.row.is_some_and(|row| row.in_place || row.cleanup) && is_fresh(claim))
-                    .collect()
-            }
-            _ => Vec::new(),
-        };
-        claims.retain(|claim| {
-            !claim.key.iter().chain(&claim.ranges).any(|value| self.update.comparer().refers_to_moved(value))
+/// One change that makes claims.
+struct Contest<'a> {
+    update: &'a Update,
+    claimant: &'a ResourceChange,
+    /// The resource that it replaces, under this ID or another.
+    predecessor: Option<&'a Resource>,
+}
+
+impl<'a> Contest<'a> {
+    fn collision(&self, claim: &Claim<'a>, held: &Held<'a>) -> Option<Collision<'a>> {
+        let rivals = held.get(&(claim.space, claim.key.clone()))?;
+        // The predecessor explains most, so it is tried first.
+        let own = self.predecessor.into_iter().flat_map(|old| {
+            rivals
+                .iter()
+                .filter(|(holder, _)| std::ptr::eq(*holder, old))
         });
-        claims
+        let (holder, _) = own
+            .chain(rivals.iter().rev())
+            .find(|(holder, held)| claim.overlaps(held) && self.clashes(claim, holder, held))?;
+        Some(Collision {
+            claimant: self.claimant,
+            holder,
+            claim: claim.clone(),
+        })
     }
 
-    fn clash(&self, claimant: &Change, claim: &Claim<'_>, holder: &Resource, held: &Claim<'_>) -> bool {
-        let new = claimant.resource();
-        let holder_goes = self.update.changes.get(&holder.id).is_some_and(|change| change.outgoing().is_some());
-        let is_elsewhere = || claim.differs != held.differs || self.update.comparer().refers_to_moved(&claim.differs);
-        let is_self = holder.id == new.id;
-        // Two resources with undecided conditions may be alternatives.
-        let may_be_alternatives = !holder_goes && (new.condition.is_some() || holder.condition.is_some());
-        // An update that gives the key up runs first when the claimant depends on it.
-        let waits_for_holder =
-            !holder_goes && new.depends_on.contains(&holder.id) && self.update.changes.contains_key(&holder.id);
-        // AWS can see a new name where the templates show none: behind a NoEcho parameter, for one.
-        let is_renamed_unseen = |path: &&str| claimant.edit_at(path).is_some() && holder.get(path) == new.get(path);
-        !(is_self && claim.paths.iter().any(is_renamed_unseen))
-            && (!claim.differs.is_present() || is_elsewhere())
-            && (holder_goes || !claim.row.is_some_and(|row| row.cleanup))
-            && !(is_self && new.behavior.schema.deletes_first)
-            && !(may_be_alternatives || waits_for_holder)
-    }
-
-    fn note_undecided_key(&mut self, change: &Change) {
-        let Some((old, new)) = self.update.old.resources.get(self.old_id(change.id())).zip(change.new.as_ref()) else {
-            return;
-        };
-        let (comparer, held) = (self.update.comparer(), claims_of(old, &self.update.old));
-        let may_be_held = |claim: &Claim<'_>| {
-            let worst =
-                |old: &Claim<'_>| old.key.iter().zip(&claim.key).map(|(old, new)| comparer.relation(old, new)).max();
-            held.iter().any(|old| old.space == claim.space && worst(old) == Some(Relation::MayDiffer))
-        };
-        if let Some(claim) = claims_of(new, &self.update.new).into_iter().find(may_be_held) {
-            self.unknowns.push(format!(
-                "whether the {} of {} collides with the deployed one depends on a value that is not known",
-                claim.what(),
-                new.id
-            ));
+    fn clashes(&self, claim: &Claim<'_>, holder: &Resource, held: &Claim<'_>) -> bool {
+        // Such a key may be claimed twice for the same thing.
+        let is_for_the_same = claim.differs.is_present()
+            && claim.differs == held.differs
+            && !self.update.comparer().refers_to_moved(&claim.differs);
+        if is_for_the_same {
+            return false;
         }
+
+        let new = self.claimant.resource();
+        if holder.id == new.id
+            && (new.behavior.schema.deletes_first || self.is_renamed_unseen(claim, holder))
+        {
+            return false;
+        }
+        let holders_change = self.update.changes.get(&holder.id);
+        if holders_change.is_some_and(|change| change.outgoing().is_some()) {
+            return true;
+        }
+
+        // Two resources with undecided conditions may be alternatives.
+        let may_be_alternatives = new.condition.is_some() || holder.condition.is_some();
+        // An update that gives the key up runs first when the claimant depends on it.
+        let waits_for_holder = holders_change.is_some() && new.depends_on.contains(&holder.id);
+        !claim.can_be_taken_over() && !may_be_alternatives && !waits_for_holder
+    }
+
+    /// AWS can see a new name where the templates show none: behind a NoEcho parameter, for one.
+    fn is_renamed_unseen(&self, claim: &Claim<'_>, old: &Resource) -> bool {
+        let new = self.claimant.resource();
+        let mut edited = claim
+            .paths
+            .iter()
+            .filter(|path| self.claimant.edit_at(path).is_some());
+        edited.any(|path| old.get(path) == new.get(path))
+    }
+
+    /// A doubt if one of the claims may turn out to be the predecessor's.
+    fn undecided(&self, claims: &[Claim<'_>]) -> Option<Doubt> {
+        // A resource has one name, or a few. Long lists of claims are of records, which are known.
+        const MOST: usize = 32;
+
+        let held = claims_of(self.predecessor?, self.update.old_stack());
+        let claim = claims.iter().take(MOST).find(|claim| {
+            held.iter()
+                .take(MOST)
+                .any(|old| self.may_be_equal(old, claim))
+        })?;
+        let severity = claim.basis.capping(Severity::Stop);
+        Some(Doubt::of_change(
+            self.claimant.id(),
+            Reason::UndecidedKey {
+                what: claim.what(),
+                severity,
+            },
+        ))
+    }
+
+    fn may_be_equal(&self, old: &Claim<'_>, new: &Claim<'_>) -> bool {
+        let comparer = self.update.comparer();
+        let relations = old
+            .key
+            .iter()
+            .zip(&new.key)
+            .map(|(old, new)| comparer.relation(old, new));
+        old.space == new.space && relations.max() == Some(Relation::MayDiffer)
     }
 }

@@ -1,131 +1,179 @@
-//! What follows from an update's changes: renames, dependents, collisions, and the fate of each old resource.
+//! What follows from an update's changes: renames, dependents, collisions, and the fate of each
+//! old resource. For an audit, the same is asked of one stack.
 
 mod causes;
 mod claims;
 mod collisions;
 mod consumers;
-mod exposure;
-mod fate;
+mod coverage;
+mod data;
+mod doubts;
+mod exports;
 mod graph;
-mod out_of_sight;
+mod needs;
+mod reach;
+mod references;
+mod releases;
 mod renames;
+mod rollout;
 mod stack_policy;
 mod surroundings;
+mod survey;
 
-use foldhash::HashMap;
-
-pub use causes::Step;
+pub use causes::{Hop, Root, Trail};
 pub use claims::{Claim, claims_of};
 pub use collisions::Collision;
 pub use consumers::Consumers;
+pub use coverage::{Coverage, Obstacle, Policy, PolicyMistake, Setting};
+pub use data::Data;
+pub use exports::ChangedExport;
+pub use needs::Needs;
+pub use reach::{Reached, ReachedKind};
+pub use references::{Mistake, Problem, Repair, mistakes};
+pub use releases::Release;
+pub use renames::{Pairing, Renames, moves_between};
+pub use rollout::{Batches, Rollout};
+pub use stack_policy::{StackPolicy, UpdateAction};
+pub use surroundings::{Holder, Surroundings, Use, Used, Uses, Validation};
+pub use survey::{Guard, Stake, Survey};
 
-pub use fate::{DELETION_POLICY, Obstacle, REPLACE_POLICY, policy_of};
-pub use graph::{Graph, Link};
-pub use renames::pair_across_stacks;
-pub use stack_policy::StackPolicy;
-pub use surroundings::{Needs, Surroundings, Use, Used, Validation};
-
-use crate::change::{Change, Edit, Update};
+use crate::change::{Doubt, ResourceChange, Update};
 use crate::config::StackSettings;
-use crate::report::{Rename, Source};
-use crate::template::{Id, Resource};
+use crate::template::Resource;
+use crate::words::{Impact, LogicalId};
+use causes::Causes;
+use collisions::Collisions;
+use graph::Graph;
+use reach::Reach;
+
+/// An update with its references followed: all that can be told of one stack by itself.
+pub struct Linked<'a> {
+    pub update: &'a Update,
+    /// Who refers to the resources that change, before and after.
+    old_users: Graph,
+    new_users: Graph,
+    pub renames: Vec<Pairing<'a>>,
+    doubts: Vec<Doubt>,
+}
 
 /// One update with all that the rules ask about it.
 pub struct Analysis<'a> {
     pub update: &'a Update,
     pub settings: &'a StackSettings,
-    pub surroundings: Surroundings,
-    /// Who refers to the resources that come, go or are replaced, before and after.
+    pub surroundings: &'a Surroundings,
+    pub uses: &'a Uses,
     pub old_users: Graph,
     pub new_users: Graph,
-    pub renames: Vec<Rename>,
-    pub collisions: Vec<Collision<'a>>,
-    /// Positions in `renames`, by the old ID and by the new.
-    rename_index: HashMap<Id, usize>,
-    /// The resources that a certain collision keeps in place.
-    collided: foldhash::HashSet<Id>,
-    /// For each change: the edit that decides it, and the position of the change that causes that.
-    steps: Vec<(Option<&'a Edit>, Option<usize>)>,
-    /// Where a resource went that moved to another stack.
-    pub moved: HashMap<Id, Resource>,
-    pub unknowns: Vec<String>,
+    pub renames: Renames<'a>,
+    pub collisions: Collisions<'a>,
+    pub changed_exports: Vec<ChangedExport<'a>>,
+    causes: Causes<'a>,
+    rename_doubts: Vec<Doubt>,
 }
 
-/// Data that a resource holds.
+/// What lies around one stack.
 #[derive(Clone, Copy)]
-pub struct Data<'a> {
-    pub noun: &'a str,
-    pub holds: &'a str,
-    pub is_soft: bool,
+pub struct Setup<'a> {
+    pub settings: &'a StackSettings,
+    pub surroundings: &'a Surroundings,
+    pub uses: &'a Uses,
+}
+
+impl<'a> Linked<'a> {
+    pub fn new(update: &'a Update) -> Self {
+        let old_users = Graph::of(update.old_stack(), |id| update.changes.contains_key(id));
+        let new_users =
+            Graph::of(update.new_stack(), |id| update.changes.contains_key(id)).with_causes(update);
+        let (renames, doubts) = renames::within(update, [&old_users, &new_users]);
+        Self {
+            update,
+            old_users,
+            new_users,
+            renames,
+            doubts,
+        }
+    }
 }
 
 impl<'a> Analysis<'a> {
-    pub fn new(update: &'a Update, settings: &'a StackSettings, surroundings: &Surroundings) -> Self {
-        let is_watched = |id: &str| update.source == Source::Audit || update.changes.contains_key(id);
-        let mut analysis = Self {
+    /// `moves` are the resources that leave for another stack.
+    pub fn new(linked: Linked<'a>, moves: Vec<Pairing<'a>>, setup: Setup<'a>) -> Self {
+        let update = linked.update;
+        let renames = Renames::new(linked.renames.into_iter().chain(moves).collect());
+        Self {
             update,
-            settings,
-            surroundings: surroundings.clone(),
-            old_users: Graph::of(&update.old, is_watched),
-            new_users: Graph::of(&update.new, is_watched).with_causes(update),
-            renames: Vec::new(),
-            collisions: Vec::new(),
-            rename_index: HashMap::default(),
-            collided: Default::default(),
-            steps: Vec::new(),
-            moved: HashMap::default(),
-            unknowns: Vec::new(),
-        };
-        analysis.find_renames();
-        analysis.find_steps();
-        analysis.find_collisions();
-        analysis
+            settings: setup.settings,
+            surroundings: setup.surroundings,
+            uses: setup.uses,
+            old_users: linked.old_users,
+            new_users: linked.new_users,
+            collisions: Collisions::find(update, &renames),
+            changed_exports: exports::changed(update),
+            causes: Causes::find(update, &renames),
+            renames,
+            rename_doubts: linked.doubts,
+        }
     }
 
-    pub fn changes(&self) -> impl Iterator<Item = &'a Change> + use<'a> {
+    /// The same analysis of another update of this stack.
+    pub fn of_other(&self, update: &'a Update) -> Self {
+        let setup = Setup {
+            settings: self.settings,
+            surroundings: self.surroundings,
+            uses: self.uses,
+        };
+        Self::new(Linked::new(update), Vec::new(), setup)
+    }
+
+    pub fn changes(&self) -> impl Iterator<Item = &'a ResourceChange> + use<'a> {
         self.update.changes.values()
     }
 
     /// Each change whose old resource goes, with that resource.
-    pub fn outgoing(&self) -> impl Iterator<Item = (&'a Change, &'a Resource)> + use<'a> {
-        self.changes().filter_map(|change| Some((change, change.outgoing()?)))
+    pub fn outgoing(&self) -> impl Iterator<Item = (&'a ResourceChange, &'a Resource)> + use<'a> {
+        self.update.outgoing()
     }
 
-    /// The rename that has this old or new ID.
-    pub fn rename_of(&self, id: &str) -> Option<&Rename> {
-        self.rename_index.get(id).map(|&index| &self.renames[index])
+    /// The same, without those on whose name the update fails before they are touched.
+    pub fn deleted_or_left(&self) -> impl Iterator<Item = (&'a ResourceChange, &'a Resource)> {
+        self.outgoing()
+            .filter(|(_, old)| !self.collisions.keeps_in_place(&old.id))
     }
 
-    /// The ID under which findings about a resource are filed: the old one, if it is renamed.
-    pub fn old_id<'s>(&'s self, id: &'s str) -> &'s str {
-        self.rename_of(id).map_or(id, |rename| &rename.from)
-    }
-
-    fn new_id<'s>(&'s self, id: &'s str) -> &'s str {
-        self.rename_of(id).map_or(id, |rename| &rename.to)
+    /// The change under which findings about a resource are filed: its removal, if it is renamed.
+    pub fn filed_under(&self, change: &'a ResourceChange) -> &'a ResourceChange {
+        self.update
+            .changes
+            .get(self.renames.old_id(change.id()))
+            .unwrap_or(change)
     }
 
     /// What takes an old resource's place.
-    pub fn successor(&self, id: &str) -> Option<&Resource> {
-        self.moved.get(id).or(self.update.new.resources.get(self.new_id(id))).filter(|_| {
-            self.rename_of(id).is_some() || self.update.impact_of(id) != Some(crate::behavior::Impact::Remove)
-        })
-    }
-
-    /// Whether the update fails on this resource's name before its old self is touched.
-    pub fn is_kept_by_collision(&self, id: &str) -> bool {
-        self.collided.contains(id)
+    pub fn successor(&self, id: &LogicalId) -> Option<&'a Resource> {
+        match self.renames.of(id) {
+            Some(rename) => Some(rename.new),
+            None if self.update.impact_of(id) == Some(Impact::Remove) => None,
+            None => self.update.new_stack().resource(id),
+        }
     }
 
     pub fn data(&self, resource: &Resource) -> Option<Data<'a>> {
-        let configured =
-            self.settings.holds(&resource.kind).map(|holds| Data { noun: "resource", holds, is_soft: false });
-        configured.or_else(|| {
-            resource.data().map(|row| Data {
-                noun: &row.noun,
-                holds: row.holds.as_deref().unwrap_or_default(),
-                is_soft: row.soft,
-            })
-        })
+        Data::of(resource, self.settings)
+    }
+
+    pub fn physical_id(&self, id: &LogicalId) -> Option<&'a str> {
+        self.surroundings.physical_id(id, &self.update.changes)
+    }
+
+    /// What the loss of a resource reaches, nearest first, up to `most`.
+    pub fn dependents<'s>(&'s self, id: &'s LogicalId, most: usize) -> Vec<Reached<'s>> {
+        let reach = Reach {
+            stacks: [self.update.old_stack(), self.update.new_stack()],
+            users: [&self.old_users, &self.new_users],
+            changes: &self.update.changes,
+            renames: &self.renames,
+            uses: self.uses,
+        };
+        reach.from(id, most)
     }
 }

@@ -1,31 +1,55 @@
 //! Evaluates a stack policy. What no statement allows is denied, and Deny beats Allow.
 
+use std::fmt;
+
 use wildmatch::WildMatch;
 
 use crate::document::{Document, Node};
 use crate::template::Resource;
 
-pub struct StackPolicy(Node);
+pub struct StackPolicy {
+    statements: Node,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum UpdateAction {
+    Modify,
+    Replace,
+    Delete,
+}
 
 impl StackPolicy {
     pub fn parse(body: &str) -> Option<Self> {
-        Document::from_text("", body).ok()?.root.get("Statement").cloned().map(Self)
+        let document = Document::from_text("", body).ok()?;
+        Some(Self {
+            statements: document.root.get("Statement")?.clone(),
+        })
     }
 
-    /// `action` is `Update:Modify`, `Update:Replace` or `Update:Delete`. A policy does not reach into nested stacks.
-    pub fn denies(&self, action: &str, resource: &Resource) -> bool {
-        let target = format!("LogicalResourceId/{}", resource.id);
-        let applies = |statement: &&Node| {
-            let mut conditions =
-                statement.entries_of("Condition").iter().filter_map(|operator| operator.value.get("ResourceType"));
-            covers(statement, "Action", action)
-                && covers(statement, "Resource", &target)
-                && conditions.all(|kinds| matches(kinds, &resource.kind))
-        };
-        let effects: Vec<_> =
-            self.0.one_or_many().iter().filter(applies).filter_map(|statement| statement.text_of("Effect")).collect();
-        resource.parent().is_none() && (effects.contains(&"Deny") || !effects.contains(&"Allow"))
+    pub fn denies(&self, action: UpdateAction, resource: &Resource) -> bool {
+        // A policy does not reach into nested stacks.
+        if resource.id.is_nested() {
+            return false;
+        }
+        let statements = self.statements.one_or_many().iter();
+        let applying = statements.filter(|statement| applies(statement, action, resource));
+        let effects: Vec<_> = applying
+            .filter_map(|statement| statement.text_of("Effect"))
+            .collect();
+        effects.contains(&"Deny") || !effects.contains(&"Allow")
     }
+}
+
+fn applies(statement: &Node, action: UpdateAction, resource: &Resource) -> bool {
+    let operators = statement.entries_of("Condition").iter();
+    let mut types = operators.filter_map(|operator| operator.value.get("ResourceType"));
+    covers(statement, "Action", &action.to_string())
+        && covers(
+            statement,
+            "Resource",
+            &format!("LogicalResourceId/{}", resource.id),
+        )
+        && types.all(|patterns| matches(patterns, &resource.kind))
 }
 
 fn covers(statement: &Node, key: &str, name: &str) -> bool {
@@ -36,5 +60,16 @@ fn covers(statement: &Node, key: &str, name: &str) -> bool {
 }
 
 fn matches(patterns: &Node, name: &str) -> bool {
-    patterns.one_or_many().iter().filter_map(Node::text).any(|pattern| WildMatch::new(pattern).matches(name))
+    let mut patterns = patterns.one_or_many().iter().filter_map(Node::text);
+    patterns.any(|pattern| WildMatch::new(pattern).matches(name))
+}
+
+impl fmt::Display for UpdateAction {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::Modify => "Update:Modify",
+            Self::Replace => "Update:Replace",
+            Self::Delete => "Update:Delete",
+        })
+    }
 }

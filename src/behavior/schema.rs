@@ -1,5 +1,7 @@
 //! The base layer: one type's lines of `data/schemas.tsv`.
 
+use super::overlay::Basis;
+
 type Words = Vec<&'static str>;
 
 #[derive(Debug, Default)]
@@ -16,8 +18,8 @@ pub struct Schema {
     pub deletes_first: bool,
     /// The properties that together identify a resource.
     pub key: Words,
-    /// Whether the key is only a create-only property that is called a name.
-    pub key_is_guessed: bool,
+    /// Guessed where the key is only a create-only property that is called a name.
+    pub key_basis: Basis,
     /// The property or attribute that `Ref` returns.
     pub ref_returns: Option<&'static str>,
     /// Paths whose pattern admits only an ARN.
@@ -33,14 +35,21 @@ impl Schema {
             let (fact, rest) = line.split_once('\t').unwrap_or((line, ""));
             let mut words: Words = rest.split_ascii_whitespace().collect();
             match fact {
-                "properties" => (schema.is_known, schema.properties) = (true, words),
+                "properties" => {
+                    schema.is_known = true;
+                    schema.properties = words;
+                }
                 "read-only" => schema.read_only = words,
                 "create-only" => schema.create_only = words,
                 "conditional" => schema.conditional = words,
                 "no-update" => schema.has_no_update = true,
                 "no-handlers" => schema.has_no_handlers = true,
                 "deletes-first" => schema.deletes_first = true,
-                "key" | "guessed-key" => (schema.key_is_guessed, schema.key) = (fact != "key", words),
+                "key" => schema.key = words,
+                "guessed-key" => {
+                    schema.key_basis = Basis::Guessed;
+                    schema.key = words;
+                }
                 "ref" => schema.ref_returns = words.pop(),
                 "arn-only" => schema.arn_only = words,
                 "refers" if !words.is_empty() => schema.refers.push((words.remove(0), words)),

@@ -8,17 +8,16 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use toml::Spanned;
 
-pub use settings::{Settings, StackSettings};
+pub use settings::{Accepted, Settings, StackSettings};
 
-use crate::document::{Disk, Files, Source, absolute, relative};
-use crate::error::Result;
-use crate::report::Severity;
-use crate::rules;
+use crate::document::{Disk, Files, SourceText, absolute, relative};
 use crate::template::{Environment, Parameters};
-use crate::text::suggestion;
+use crate::words::{ErrorKind, Result, RuleId, Severity};
 
 pub const FILE_NAME: &str = "cfnrisk.toml";
 const VERSION: u32 = 1;
+
+type Severities = BTreeMap<RuleId, Severity>;
 
 /// The content of a `cfnrisk.toml`.
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -38,8 +37,6 @@ pub struct Config {
     #[serde(default)]
     acknowledge: Vec<Acknowledge>,
 }
-
-type Severities = BTreeMap<Spanned<String>, Severity>;
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -61,7 +58,7 @@ pub struct StackConfig {
 #[serde(deny_unknown_fields)]
 pub struct Acknowledge {
     pub stack: String,
-    pub rule: Spanned<String>,
+    pub rule: RuleId,
     pub resource: String,
     /// The finding's fingerprint, which ties it to one change.
     pub change: String,
@@ -75,56 +72,32 @@ impl Config {
     }
 
     pub(crate) fn read(files: &dyn Files, path: &Path) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Head {
-            version: Option<Spanned<u32>>,
-        }
-        let source = Source::read(files, path)?;
-        // The version comes first, since a newer file may have keys that this release does not know.
-        match source.toml::<Head>()?.version {
-            None => return Err(source.error(0, format!("the file needs `version = {VERSION}` at the top"))),
-            Some(version) if *version.get_ref() != VERSION => {
-                return Err(source.error(
-                    version.span().start as u32,
-                    format!("this release reads version {VERSION}; upgrade cfnrisk"),
-                ));
-            }
-            Some(_) => {}
-        }
+        let source = SourceText::read(files, path)?;
+        // The version comes first, since a newer file may have keys that this release lacks.
+        check_version(&source)?;
         let mut config: Self = source.toml()?;
-        config.check(&source)?;
+
+        let mut reasons = config.acknowledge.iter().map(|entry| &entry.reason);
+        if let Some(reason) = reasons.find(|reason| reason.get_ref().trim().is_empty()) {
+            let at = reason.span().start as u32;
+            return Err(source.error(at, "an acknowledgement needs a reason"));
+        }
+
         let folder = path.parent().unwrap_or(Path::new(""));
-        for path in
-            config.stacks.iter_mut().flat_map(|stack| [&mut stack.template, &mut stack.parameter_file]).flatten()
-        {
+        for path in config.paths() {
             *path = relative(&folder.join(&*path));
         }
         Ok(config)
     }
 
-    fn check(&self, source: &Source) -> Result<()> {
-        let severities =
-            self.stacks.iter().map(|stack| &stack.severity).chain([&self.severity]).flat_map(BTreeMap::keys);
-        for rule in severities.chain(self.acknowledge.iter().map(|entry| &entry.rule)) {
-            if rules::find(rule.get_ref()).is_none() {
-                let hint = suggestion(rule.get_ref(), rules::ALL.iter().map(|rule| rule.id));
-                return Err(source.error(rule.span().start as u32, format!("there is no rule {rule}{hint}")));
-            }
-        }
-        match self.acknowledge.iter().find(|entry| entry.reason.get_ref().trim().is_empty()) {
-            Some(entry) => Err(source.error(entry.reason.span().start as u32, "an acknowledgement needs a reason")),
-            None => Ok(()),
-        }
-    }
-
-    /// The configuration for another copy of the project, whose files lie in `to` in place of `from`.
+    /// The configuration for a copy of the project whose files lie in `to`, and not in `from`.
     pub(crate) fn moved(&self, from: &Path, to: &Path) -> Self {
-        let (mut config, from) = (self.clone(), absolute(from));
-        for path in
-            config.stacks.iter_mut().flat_map(|stack| [&mut stack.template, &mut stack.parameter_file]).flatten()
-        {
-            if let Ok(inside) = absolute(path).strip_prefix(&from) {
-                *path = if inside.as_os_str().is_empty() { to.to_owned() } else { to.join(inside) };
+        let mut config = self.clone();
+        for path in config.paths() {
+            match absolute(path).strip_prefix(absolute(from)) {
+                Ok(inside) if inside.as_os_str().is_empty() => *path = to.to_owned(),
+                Ok(inside) => *path = to.join(inside),
+                Err(_) => {}
             }
         }
         config
@@ -133,28 +106,67 @@ impl Config {
     /// The nearest `cfnrisk.toml` from the working directory upward, as a relative path.
     pub(crate) fn locate(files: &dyn Files) -> Option<PathBuf> {
         let depth = std::env::current_dir().ok()?.components().count();
-        (0..depth).map(|levels| PathBuf::from("../".repeat(levels)).join(FILE_NAME)).find(|path| files.is_file(path))
+        let folders = (0..depth).map(|levels| PathBuf::from("../".repeat(levels)));
+        folders
+            .map(|folder| folder.join(FILE_NAME))
+            .find(|path| files.is_file(path))
+    }
+
+    fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        let stacks = self.stacks.iter_mut();
+        stacks
+            .flat_map(|stack| [&mut stack.template, &mut stack.parameter_file])
+            .flatten()
+    }
+}
+
+fn check_version(source: &SourceText) -> Result<()> {
+    #[derive(Deserialize)]
+    struct ConfigHead {
+        version: Option<Spanned<u32>>,
+    }
+
+    match source.toml::<ConfigHead>()?.version {
+        Some(version) if *version.get_ref() == VERSION => Ok(()),
+        Some(version) => {
+            let message = format!("this release reads version {VERSION}; upgrade cfnrisk");
+            Err(source.error_of(ErrorKind::Version, version.span().start as u32, message))
+        }
+        None => Err(source.error(
+            0,
+            format!("the file needs `version = {VERSION}` at the top"),
+        )),
     }
 }
 
 impl StackConfig {
     pub fn environment(&self) -> Environment {
-        Environment { stack_name: Some(self.name.clone()), region: self.region.clone(), account: self.account.clone() }
+        Environment {
+            stack_name: Some(self.name.clone()),
+            region: self.region.clone(),
+            account: self.account.clone(),
+        }
     }
 
     pub fn read_parameters(&self, files: &dyn Files) -> Result<Parameters> {
-        fn text(value: &toml::Value) -> String {
-            match value {
-                toml::Value::String(text) => text.clone(),
-                toml::Value::Array(items) => items.iter().map(text).collect::<Vec<_>>().join(","),
-                other => other.to_string(),
-            }
-        }
-        let mut parameters =
-            self.parameter_file.as_ref().map(|path| Parameters::read(files, path)).transpose()?.unwrap_or_default();
+        let mut parameters = match &self.parameter_file {
+            Some(path) => Parameters::read(files, path)?,
+            None => Parameters::default(),
+        };
         for (name, value) in &self.parameters {
-            parameters.set(name, &text(value));
+            parameters.set(name, &parameter_text(value));
         }
         Ok(parameters)
+    }
+}
+
+fn parameter_text(value: &toml::Value) -> String {
+    match value {
+        toml::Value::String(text) => text.clone(),
+        toml::Value::Array(items) => {
+            let items: Vec<_> = items.iter().map(parameter_text).collect();
+            items.join(",")
+        }
+        other => other.to_string(),
     }
 }

@@ -1,4 +1,4 @@
-//! Lets serde read the tree, so that saved AWS replies may be JSON or YAML and their errors have a line.
+//! Lets serde read the tree, so that a saved reply may be JSON or YAML and an error has a line.
 
 use std::fmt;
 
@@ -7,23 +7,27 @@ use serde::de::{self, Expected, IntoDeserializer, Unexpected, Visitor};
 
 use super::{Kind, Node};
 
+/// A node that is not of the type that was asked for.
 #[derive(Debug)]
-pub struct Fault {
+pub struct Mismatch {
     message: String,
     pub at: Option<u32>,
 }
 
-impl fmt::Display for Fault {
+impl fmt::Display for Mismatch {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&self.message)
     }
 }
 
-impl std::error::Error for Fault {}
+impl std::error::Error for Mismatch {}
 
-impl de::Error for Fault {
+impl de::Error for Mismatch {
     fn custom<T: fmt::Display>(message: T) -> Self {
-        Self { message: message.to_string(), at: None }
+        Self {
+            message: message.to_string(),
+            at: None,
+        }
     }
 
     // serde's own wording quotes the value, which may be a secret.
@@ -33,39 +37,50 @@ impl de::Error for Fault {
 }
 
 impl<'de> de::Deserializer<'de> for &'de Node {
-    type Error = Fault;
+    type Error = Mismatch;
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        let result: Result<_, Fault> = match &self.kind {
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
+        let result: Result<_, Mismatch> = match &self.kind {
             Kind::Null => visitor.visit_unit(),
             Kind::Quoted(text) | Kind::Bare(text) => visitor.visit_borrowed_str(text),
             Kind::List(items) => visitor.visit_seq(SeqDeserializer::new(items.iter())),
             Kind::Map(entries) => {
-                visitor.visit_map(MapDeserializer::new(entries.iter().map(|entry| (entry.key.as_str(), &entry.value))))
+                let pairs = entries
+                    .iter()
+                    .map(|entry| (entry.key.as_str(), &entry.value));
+                visitor.visit_map(MapDeserializer::new(pairs))
             }
         };
-        result.map_err(|fault| Fault { at: fault.at.or(Some(self.span.start)), ..fault })
+        result.map_err(|mismatch| Mismatch {
+            at: mismatch.at.or(Some(self.span.start)),
+            ..mismatch
+        })
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        if matches!(self.kind, Kind::Null) { visitor.visit_none() } else { visitor.visit_some(self) }
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
+        if matches!(self.kind, Kind::Null) {
+            visitor.visit_none()
+        } else {
+            visitor.visit_some(self)
+        }
     }
 
-    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
         visitor.visit_bool(self.is_true())
     }
 
-    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
         visitor.visit_unit()
     }
 
     serde::forward_to_deserialize_any! {
-        i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf unit unit_struct newtype_struct
+        i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf
+        unit unit_struct newtype_struct
         seq tuple tuple_struct map struct enum identifier
     }
 }
 
-impl<'de> IntoDeserializer<'de, Fault> for &'de Node {
+impl<'de> IntoDeserializer<'de, Mismatch> for &'de Node {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {

@@ -1,20 +1,29 @@
 //! Where files come from: the disk, or a git revision.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
-use crate::error::{Error, Result};
-use crate::limits;
+use crate::words::limits;
 
 pub trait Files: Sync {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
 
     fn is_file(&self, path: &Path) -> bool;
 
+    /// Reads a file only to see what it is, which does not make it an input.
+    fn glance(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.read(path)
+    }
+
     /// What messages call the file.
     fn name(&self, path: &Path) -> String {
         path.display().to_string()
+    }
+
+    /// Equal for every way to name one file on the disk. A revision's files have none.
+    fn identity(&self, path: &Path) -> Option<PathBuf> {
+        path.canonicalize().ok()
     }
 }
 
@@ -32,38 +41,23 @@ impl Files for Disk {
     }
 }
 
-/// Reads to the end, and refuses more than the limit. `expected` is the length, or 0 where that is not known.
+/// Reads to the end, unless that is past the limit. `expected` is the length, or 0 if unknown.
 pub fn read_limited(reader: impl Read, expected: u64) -> io::Result<Vec<u8>> {
-    let within_limit = |length| match length <= limits::FILE_BYTES {
-        true => Ok(()),
-        false => Err(io::Error::new(io::ErrorKind::FileTooLarge, "larger than the limit of 16 MiB a file")),
-    };
-    within_limit(expected)?;
+    check_length(expected)?;
     let mut bytes = Vec::with_capacity(expected as usize + 1);
-    reader.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    within_limit(bytes.len() as u64)?;
+    reader
+        .take(limits::FILE_BYTES + 1)
+        .read_to_end(&mut bytes)?;
+    check_length(bytes.len() as u64)?;
     Ok(bytes)
 }
 
-/// Leaves either the old content or all of the new, also when the disk fills up.
-pub fn write_atomically(path: &Path, content: &[u8]) -> Result<()> {
-    let write = || -> io::Result<()> {
-        let existing = path.metadata().ok();
-        if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-            // A device or a pipe cannot be swapped for a file.
-            return std::fs::write(path, content);
-        }
-        let target = if existing.is_some() { path.canonicalize()? } else { std::path::absolute(path)? };
-        let folder = target.parent().unwrap_or(&target);
-        let mut draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
-        if let Some(metadata) = existing {
-            draft.as_file().set_permissions(metadata.permissions())?;
-        }
-        draft.write_all(content)?;
-        draft.persist(&target)?;
-        Ok(())
-    };
-    write().map_err(|error| Error::about(format!("cannot write {}", path.display()), error))
+fn check_length(length: u64) -> io::Result<()> {
+    if length > limits::FILE_BYTES {
+        let message = "larger than the limit of 16 MiB a file";
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
+    }
+    Ok(())
 }
 
 /// Drops `.` and folds `..` without looking at the disk, so that one file has one name.
@@ -72,7 +66,9 @@ pub fn normalized(path: &Path) -> PathBuf {
     for part in path.components() {
         match part {
             Component::CurDir => {}
-            Component::ParentDir if result.file_name().is_some() => drop(result.pop()),
+            Component::ParentDir if result.file_name().is_some() => {
+                result.pop();
+            }
             _ => result.push(part),
         }
     }
@@ -89,10 +85,12 @@ pub fn relative(path: &Path) -> PathBuf {
     if path.is_relative() && !path.starts_with("..") {
         return path;
     }
-    let (here, path) = (absolute(Path::new("")), absolute(&path));
-    let mut ways = here
-        .ancestors()
-        .enumerate()
-        .filter_map(|(levels, folder)| Some(Path::new(&"../".repeat(levels)).join(path.strip_prefix(folder).ok()?)));
-    ways.next().unwrap_or_else(|| path.clone())
+    let path = absolute(&path);
+    let here = absolute(Path::new(""));
+    for (levels, folder) in here.ancestors().enumerate() {
+        if let Ok(rest) = path.strip_prefix(folder) {
+            return Path::new(&"../".repeat(levels)).join(rest);
+        }
+    }
+    path
 }

@@ -3,9 +3,9 @@
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{Scanner, ScannerOptions};
 
-use super::{Entry, Kind, Node, Source, Span};
-use crate::error::{Error, Result};
-use crate::limits::Size;
+use super::{Entry, Kind, Node, SourceText, Span};
+use crate::words::limits::Size;
+use crate::words::{Error, Result};
 
 const STRICT: ScannerOptions = ScannerOptions {
     allow_single_quoted_strings: false,
@@ -16,24 +16,31 @@ const STRICT: ScannerOptions = ScannerOptions {
     allow_extended_string_escapes: false,
 };
 
-pub fn parse(source: &Source, shadowed: &mut Vec<Entry>) -> Result<Node> {
-    let mut reader = Reader { scanner: Scanner::new(&source.text, &STRICT), source, shadowed, nodes: 0 };
-    let first = reader.next()?;
-    let root = reader.value(first, 0)?;
-    match reader.next()? {
+pub fn parse(source: &SourceText, shadowed: &mut Vec<Entry>) -> Result<Node> {
+    let mut parser = JsonParser {
+        scanner: Scanner::new(&source.text, &STRICT),
+        source,
+        shadowed,
+        nodes: 0,
+    };
+    let first = parser.next()?;
+    let root = parser.value(first, 0)?;
+    match parser.next()? {
         None => Ok(root),
-        Some(_) => Err(reader.error("more follows the end of the JSON value; keep one value a file")),
+        Some(_) => {
+            Err(parser.error("more follows the end of the JSON value; keep one value a file"))
+        }
     }
 }
 
-struct Reader<'a> {
+struct JsonParser<'a> {
     scanner: Scanner<'a>,
-    source: &'a Source,
+    source: &'a SourceText,
     shadowed: &'a mut Vec<Entry>,
     nodes: u32,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> JsonParser<'a> {
     fn next(&mut self) -> Result<Option<Token<'a>>> {
         match self.scanner.scan() {
             Ok(Some(Token::CommentLine(_) | Token::CommentBlock(_))) => {
@@ -41,13 +48,19 @@ impl<'a> Reader<'a> {
             }
             Ok(token) => Ok(token),
             Err(error) => {
-                Err(self.source.error(error.range().start as u32, format!("not valid JSON: {}", error.kind())))
+                let message = format!("not valid JSON: {}", error.kind());
+                Err(self.source.error(error.range().start as u32, message))
             }
         }
     }
 
     fn error(&self, message: &str) -> Error {
-        self.source.error(self.scanner.token_start() as u32, message)
+        self.source
+            .error(self.scanner.token_start() as u32, message)
+    }
+
+    fn invalid(&self, reason: &str) -> Error {
+        self.error(&format!("not valid JSON: {reason}"))
     }
 
     fn span_from(&self, start: usize) -> Span {
@@ -56,44 +69,64 @@ impl<'a> Reader<'a> {
 
     fn value(&mut self, token: Option<Token<'a>>, depth: u32) -> Result<Node> {
         self.nodes += 1;
-        Size { nodes: self.nodes, bytes: 0, depth }.check().map_err(|limit| self.error(limit))?;
         let start = self.scanner.token_start();
+        let size = Size {
+            nodes: self.nodes,
+            bytes: 0,
+            depth,
+        };
+        size.check()
+            .map_err(|limit| self.source.past_limit(start as u32, limit))?;
+
         let kind = match token {
             Some(Token::String(text)) => Kind::Quoted(text.into()),
             Some(Token::Number(text)) => Kind::Bare(text.into()),
-            Some(Token::Boolean(value)) => Kind::Bare(if value { "true" } else { "false" }.into()),
+            Some(Token::Boolean(true)) => Kind::Bare("true".into()),
+            Some(Token::Boolean(false)) => Kind::Bare("false".into()),
             Some(Token::Null) => Kind::Null,
             Some(Token::OpenBracket) => {
-                Kind::List(self.sequence(&Token::CloseBracket, |reader, token| reader.value(token, depth + 1))?.into())
+                let items = self.sequence(&Token::CloseBracket, Self::value, depth + 1)?;
+                Kind::List(items.into())
             }
             Some(Token::OpenBrace) => {
-                let entries = self.sequence(&Token::CloseBrace, |reader, token| reader.entry(token, depth + 1))?;
-                return Ok(Node::map_noting(entries, self.span_from(start), self.shadowed));
+                let entries = self.sequence(&Token::CloseBrace, Self::entry, depth + 1)?;
+                return Ok(Node::map_noting(
+                    entries,
+                    self.span_from(start),
+                    self.shadowed,
+                ));
             }
             Some(_) => {
-                return Err(self.error("not valid JSON: expected a value; look for a stray comma or missing quotes"));
+                return Err(
+                    self.invalid("expected a value; look for a stray comma or missing quotes")
+                );
             }
-            None => return Err(self.error("not valid JSON: the file ends too early")),
+            None => return Err(self.invalid("the file ends too early")),
         };
         Ok(Node::new(kind, self.span_from(start)))
     }
 
     fn entry(&mut self, token: Option<Token<'a>>, depth: u32) -> Result<Entry> {
         let Some(Token::String(key)) = token else {
-            return Err(self.error("not valid JSON: expected a key in double quotes; look for a stray comma"));
+            return Err(self.invalid("expected a key in double quotes; look for a stray comma"));
         };
         let key_span = self.span_from(self.scanner.token_start());
         if self.next()? != Some(Token::Colon) {
-            return Err(self.error("not valid JSON: expected a colon after the key"));
+            return Err(self.invalid("expected a colon after the key"));
         }
         let first = self.next()?;
-        Ok(Entry { key: key.into(), key_span, value: self.value(first, depth)? })
+        Ok(Entry {
+            key: key.into(),
+            key_span,
+            value: self.value(first, depth)?,
+        })
     }
 
     fn sequence<T>(
         &mut self,
         close: &Token<'a>,
-        item: impl Fn(&mut Self, Option<Token<'a>>) -> Result<T>,
+        item: impl Fn(&mut Self, Option<Token<'a>>, u32) -> Result<T>,
+        depth: u32,
     ) -> Result<Vec<T>> {
         let mut items = Vec::new();
         let mut token = self.next()?;
@@ -101,12 +134,14 @@ impl<'a> Reader<'a> {
             return Ok(items);
         }
         loop {
-            items.push(item(self, token)?);
+            items.push(item(self, token, depth)?);
             match self.next()? {
                 Some(Token::Comma) => token = self.next()?,
                 Some(end) if end == *close => return Ok(items),
-                Some(_) => return Err(self.error("not valid JSON: expected a comma or a closing bracket before this")),
-                None => return Err(self.error("not valid JSON: the file ends too early")),
+                Some(_) => {
+                    return Err(self.invalid("expected a comma or a closing bracket before this"));
+                }
+                None => return Err(self.invalid("the file ends too early")),
             }
         }
     }

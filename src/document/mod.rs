@@ -1,26 +1,29 @@
 //! JSON and YAML files as one tree that keeps source positions and each scalar's text.
 
+mod build;
 mod deserialize;
 mod files;
 mod json;
 mod node;
 mod source;
+mod toml;
 mod yaml;
 
 use std::path::Path;
 use std::sync::Arc;
 
-pub use files::{Disk, Files, absolute, normalized, read_limited, relative, write_atomically};
-pub(crate) use node::object;
-pub use node::{Entry, IntoNode, Kind, Node, Span};
-pub use source::Source;
+pub use build::IntoNode;
+pub(crate) use build::object;
+pub use files::{Disk, Files, absolute, normalized, read_limited, relative};
+pub use node::{Entry, Kind, Node, Span};
+pub use source::{Place, SourceText};
 
-use crate::error::Result;
+use crate::words::Result;
 
 /// A parsed file.
 #[derive(Debug, Clone)]
 pub struct Document {
-    pub source: Arc<Source>,
+    pub source: Arc<SourceText>,
     pub root: Node,
     /// Keys written twice. CloudFormation takes the last one, and so does the tree.
     pub warnings: Vec<String>,
@@ -28,31 +31,44 @@ pub struct Document {
 
 impl Document {
     pub fn read(files: &dyn Files, path: &Path) -> Result<Self> {
-        Self::parse(Source::read(files, path)?)
+        Self::parse(SourceText::read(files, path)?)
     }
 
-    pub fn parse(source: Source) -> Result<Self> {
+    pub fn parse(source: SourceText) -> Result<Self> {
+        const MOST_WARNINGS: usize = 20;
+
         let mut shadowed = Vec::new();
-        let root = match source.is_json() {
-            true => json::parse(&source, &mut shadowed)?,
-            false => yaml::parse(&source, &mut shadowed)?,
+        let root = if source.is_json() {
+            json::parse(&source, &mut shadowed)?
+        } else {
+            yaml::parse(&source, &mut shadowed)?
         };
-        let warn = |entry: &Entry| {
-            let line = source.line(entry.key_span.start);
-            format!("{}:{line}: this key is written again further down, and only the last one counts", source.name)
-        };
-        let warnings = shadowed.iter().take(20).map(warn).collect();
-        Ok(Self { source: Arc::new(source), root, warnings })
+        let warnings = shadowed
+            .iter()
+            .take(MOST_WARNINGS)
+            .map(|entry| shadow_warning(entry, &source))
+            .collect();
+        Ok(Self {
+            source: Arc::new(source),
+            root,
+            warnings,
+        })
     }
 
     pub fn from_text(name: impl Into<String>, text: impl Into<String>) -> Result<Self> {
-        Self::parse(Source::new(name, text))
+        Self::parse(SourceText::new(name, text))
     }
 
     /// Reads the tree as `T`. `expected` names what the file should have been.
     pub fn deserialize<T: serde::de::DeserializeOwned>(&self, expected: &str) -> Result<T> {
-        T::deserialize(&self.root).map_err(|fault| {
-            self.source.error(fault.at.unwrap_or(self.root.span.start), format!("not {expected}: {fault}"))
+        T::deserialize(&self.root).map_err(|mismatch| {
+            let at = mismatch.at.unwrap_or(self.root.span.start);
+            self.source.error(at, format!("not {expected}: {mismatch}"))
         })
     }
+}
+
+fn shadow_warning(entry: &Entry, source: &SourceText) -> String {
+    let location = source.location(entry.key_span.start);
+    format!("{location}: this key is written again further down, and only the last one counts")
 }

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use smol_str::SmolStr;
 
-use crate::limits::Size;
+use crate::words::limits::Size;
 
 /// Byte offsets into the source.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Span {
     pub start: u32,
     pub end: u32,
@@ -17,11 +17,19 @@ pub struct Span {
 
 impl Span {
     pub fn of(range: Range<usize>) -> Self {
-        Self { start: range.start as u32, end: range.end as u32 }
+        Self {
+            start: range.start as u32,
+            end: range.end as u32,
+        }
     }
 
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
+    }
+
+    /// Whether the node was built in code, and so stands nowhere in the file.
+    pub fn is_nowhere(self) -> bool {
+        self.end == 0
     }
 }
 
@@ -52,11 +60,34 @@ pub struct Entry {
 
 impl Entry {
     pub fn new(key: impl Into<SmolStr>, value: Node) -> Self {
-        Self { key: key.into(), key_span: value.span, value }
+        Self {
+            key: key.into(),
+            key_span: value.span,
+            value,
+        }
     }
 
     pub fn with(&self, value: Node) -> Self {
-        Self { key: self.key.clone(), key_span: self.key_span, value }
+        Self {
+            key: self.key.clone(),
+            key_span: self.key_span,
+            value,
+        }
+    }
+
+    fn size(&self) -> Size {
+        self.value.size.plus(Size::of_bytes(self.key.len()))
+    }
+
+    fn placed(&self, place: &impl Fn(Span) -> Span) -> Self {
+        Self {
+            key_span: place(self.key_span),
+            ..self.with(self.value.placed(place))
+        }
+    }
+
+    fn to_json(&self) -> String {
+        format!("{}:{}", json_string(&self.key), self.value.to_json())
     }
 }
 
@@ -66,20 +97,15 @@ impl Node {
             Kind::Null => Size::of_text(""),
             Kind::Quoted(text) | Kind::Bare(text) => Size::of_text(text),
             Kind::List(items) => Size::around(items.iter().map(|item| item.size)),
-            Kind::Map(entries) => Size::around(
-                entries.iter().map(|entry| entry.value.size.plus(Size { nodes: 0, ..Size::of_text(&entry.key) })),
-            ),
+            Kind::Map(entries) => Size::around(entries.iter().map(Entry::size)),
         };
         Self { kind, span, size }
     }
 
     /// A map in which the last entry of each key counts. The others go to `shadowed`.
     pub fn map_noting(mut entries: Vec<Entry>, span: Span, shadowed: &mut Vec<Entry>) -> Self {
-        let repeats = |(at, entry): (usize, &Entry)| entries[..at].iter().any(|other| other.key == entry.key);
-        if entries.len() > 16 || entries.iter().enumerate().any(repeats) {
-            let last: HashMap<_, _> = entries.iter().enumerate().map(|(at, entry)| (entry.key.clone(), at)).collect();
-            let mut positions = 0..;
-            shadowed.extend(entries.extract_if(.., |entry| positions.next() != Some(last[&entry.key])));
+        if may_repeat_a_key(&entries) {
+            shadowed.append(&mut take_shadowed(&mut entries));
         }
         Self::new(Kind::Map(entries.into()), span)
     }
@@ -117,7 +143,8 @@ impl Node {
     }
 
     pub fn is_true(&self) -> bool {
-        self.scalar().is_some_and(|text| text.eq_ignore_ascii_case("true"))
+        self.scalar()
+            .is_some_and(|text| text.eq_ignore_ascii_case("true"))
     }
 
     pub fn is_map(&self) -> bool {
@@ -125,16 +152,28 @@ impl Node {
     }
 
     pub fn items(&self) -> &[Node] {
-        if let Kind::List(items) = &self.kind { items } else { &[] }
+        if let Kind::List(items) = &self.kind {
+            items
+        } else {
+            &[]
+        }
     }
 
     /// The items of a list, or the node alone.
     pub fn one_or_many(&self) -> &[Node] {
-        if let Kind::List(items) = &self.kind { items } else { std::slice::from_ref(self) }
+        if let Kind::List(items) = &self.kind {
+            items
+        } else {
+            std::slice::from_ref(self)
+        }
     }
 
     pub fn entries(&self) -> &[Entry] {
-        if let Kind::Map(entries) = &self.kind { entries } else { &[] }
+        if let Kind::Map(entries) = &self.kind {
+            entries
+        } else {
+            &[]
+        }
     }
 
     pub fn entry(&self, key: &str) -> Option<&Entry> {
@@ -143,7 +182,9 @@ impl Node {
 
     /// The value of a key, unless it is null.
     pub fn get(&self, key: &str) -> Option<&Node> {
-        self.entry(key).map(|entry| &entry.value).filter(|value| !matches!(value.kind, Kind::Null))
+        self.entry(key)
+            .map(|entry| &entry.value)
+            .filter(|value| !matches!(value.kind, Kind::Null))
     }
 
     pub fn text_of(&self, key: &str) -> Option<&str> {
@@ -157,22 +198,36 @@ impl Node {
     /// The name and argument of an intrinsic function.
     pub fn call(&self) -> Option<(&str, &Node)> {
         match self.entries() {
-            [Entry { key, value, .. }] if key == "Ref" || key.starts_with("Fn::") => Some((key, value)),
+            [Entry { key, value, .. }] if key == "Ref" || key.starts_with("Fn::") => {
+                Some((key, value))
+            }
             _ => None,
         }
     }
 
     /// This map with a key set.
     pub fn with(&self, key: &str, value: Node) -> Self {
-        Self::map(self.entries().iter().cloned().chain([Entry::new(key, value)]), self.span)
+        Self::map(
+            self.entries()
+                .iter()
+                .cloned()
+                .chain([Entry::new(key, value)]),
+            self.span,
+        )
     }
 
     /// This node with `rewrite` applied to each child.
-    pub fn map_children<E>(&self, mut rewrite: impl FnMut(&Node) -> Result<Node, E>) -> Result<Self, E> {
+    pub fn map_children<E>(
+        &self,
+        mut rewrite: impl FnMut(&Node) -> Result<Node, E>,
+    ) -> Result<Self, E> {
         let kind = match &self.kind {
             Kind::List(items) => Kind::List(items.iter().map(rewrite).collect::<Result<_, E>>()?),
             Kind::Map(entries) => {
-                Kind::Map(entries.iter().map(|entry| Ok(entry.with(rewrite(&entry.value)?))).collect::<Result<_, E>>()?)
+                let entries = entries
+                    .iter()
+                    .map(|entry| Ok(entry.with(rewrite(&entry.value)?)));
+                Kind::Map(entries.collect::<Result<_, E>>()?)
             }
             _ => return Ok(self.clone()),
         };
@@ -182,97 +237,77 @@ impl Node {
     /// Visits this node and all below it.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Node)) {
         visit(self);
-        self.items().iter().chain(self.entries().iter().map(|entry| &entry.value)).for_each(|child| child.walk(visit));
+        self.items().iter().for_each(|item| item.walk(visit));
+        self.entries()
+            .iter()
+            .for_each(|entry| entry.value.walk(visit));
     }
 
-    /// A copy that points at `span` wherever `moves` says so: for text from another file, and for generated nodes.
-    pub fn placed(&self, span: Span, moves: fn(Span) -> bool) -> Self {
-        let place = |old: Span| if moves(old) { span } else { old };
-        let entry =
-            |entry: &Entry| Entry { key_span: place(entry.key_span), ..entry.with(entry.value.placed(span, moves)) };
+    /// A copy whose spans `place` gives: for text from another file, and for generated nodes.
+    pub fn placed(&self, place: &impl Fn(Span) -> Span) -> Self {
         let kind = match &self.kind {
-            Kind::List(items) => Kind::List(items.iter().map(|item| item.placed(span, moves)).collect()),
-            Kind::Map(entries) => Kind::Map(entries.iter().map(entry).collect()),
+            Kind::List(items) => Kind::List(items.iter().map(|item| item.placed(place)).collect()),
+            Kind::Map(entries) => {
+                Kind::Map(entries.iter().map(|entry| entry.placed(place)).collect())
+            }
             scalar => scalar.clone(),
         };
-        Self { kind, span: place(self.span), size: self.size }
-    }
-
-    /// A scalar as JSON. Numbers and booleans keep their type.
-    pub fn scalar_json(&self) -> String {
-        let text = self.scalar().unwrap_or_default();
-        let is_typed = || matches!(&*text, "true" | "false") || text.parse::<serde_json::Number>().is_ok();
-        match self.kind {
-            Kind::Null => "null".into(),
-            Kind::Bare(_) if is_typed() => text.into(),
-            _ => serde_json::Value::from(&*text).to_string(),
+        Self {
+            kind,
+            span: place(self.span),
+            size: self.size,
         }
     }
 
-    /// Compact JSON with sorted keys.
+    /// Compact JSON with sorted keys. Numbers and booleans keep their type.
     pub fn to_json(&self) -> String {
+        let text = self.scalar().unwrap_or_default();
         match &self.kind {
-            Kind::List(items) => format!("[{}]", items.iter().map(Node::to_json).collect::<Vec<_>>().join(",")),
+            Kind::Null => "null".into(),
+            Kind::Bare(_) if is_number_or_boolean(&text) => text.into(),
+            Kind::Bare(_) | Kind::Quoted(_) => json_string(&text),
+            Kind::List(items) => {
+                let items: Vec<_> = items.iter().map(Node::to_json).collect();
+                format!("[{}]", items.join(","))
+            }
             Kind::Map(entries) => {
                 let mut sorted: Vec<_> = entries.iter().collect();
                 sorted.sort_by_key(|entry| &entry.key);
-                let member =
-                    |entry: &&Entry| format!("{}:{}", serde_json::Value::from(&*entry.key), entry.value.to_json());
-                format!("{{{}}}", sorted.iter().map(member).collect::<Vec<_>>().join(","))
+                let members: Vec<_> = sorted.into_iter().map(Entry::to_json).collect();
+                format!("{{{}}}", members.join(","))
             }
-            _ => self.scalar_json(),
         }
     }
 }
 
-/// What [`object!`] takes as a value. `None` leaves the key out.
-pub trait IntoNode {
-    fn into_node(self) -> Option<Node>;
+fn is_number_or_boolean(text: &str) -> bool {
+    matches!(text, "true" | "false") || text.parse::<serde_json::Number>().is_ok()
 }
 
-impl IntoNode for Node {
-    fn into_node(self) -> Option<Node> {
-        Some(self)
-    }
+fn json_string(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
 }
 
-impl IntoNode for &Node {
-    fn into_node(self) -> Option<Node> {
-        Some(self.clone())
-    }
+/// Compares each key with those before it, which for a few is quicker than hashing.
+fn may_repeat_a_key(entries: &[Entry]) -> bool {
+    const FEW: usize = 16;
+
+    let mut with_earlier = entries
+        .iter()
+        .enumerate()
+        .map(|(at, entry)| (entry, &entries[..at]));
+    entries.len() > FEW
+        || with_earlier.any(|(entry, earlier)| earlier.iter().any(|other| other.key == entry.key))
 }
 
-impl IntoNode for &str {
-    fn into_node(self) -> Option<Node> {
-        Some(Node::quoted(self, Span::default()))
-    }
+fn take_shadowed(entries: &mut Vec<Entry>) -> Vec<Entry> {
+    let positions = entries
+        .iter()
+        .enumerate()
+        .map(|(at, entry)| (entry.key.clone(), at));
+    let last: HashMap<_, _> = positions.collect();
+    let mut positions = 0..;
+    entries
+        .extract_if(.., |entry| positions.next() != Some(last[&entry.key]))
+        .collect()
 }
-
-impl IntoNode for String {
-    fn into_node(self) -> Option<Node> {
-        self.as_str().into_node()
-    }
-}
-
-impl<T: IntoNode> IntoNode for Option<T> {
-    fn into_node(self) -> Option<Node> {
-        self?.into_node()
-    }
-}
-
-impl<T: IntoNode> IntoNode for Vec<T> {
-    fn into_node(self) -> Option<Node> {
-        let items: Vec<_> = self.into_iter().filter_map(T::into_node).collect();
-        (!items.is_empty()).then(|| Node::list(items, Span::default()))
-    }
-}
-
-/// Builds a map node: `object! { "Ref" => id }`.
-macro_rules! object_macro {
-    ($($key:expr => $value:expr),* $(,)?) => {{
-        use $crate::document::{Entry, Node, Span};
-        let entries: Vec<Option<Entry>> = vec![$($crate::document::IntoNode::into_node($value).map(|value| Entry::new($key, value))),*];
-        Node::map(entries.into_iter().flatten(), Span::default())
-    }};
-}
-pub(crate) use object_macro as object;

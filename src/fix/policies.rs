@@ -1,103 +1,161 @@
 //! Adds the policies that keep data, and writes a stack policy that guards it.
 
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
 use serde_json::json;
 
-use super::{Fixer, Repair, State, TextEdit, check_unshared, declaration, is_generated};
-use crate::analysis::{DELETION_POLICY, REPLACE_POLICY, policy_of};
-use crate::document::Span;
-use crate::report::{Fate, Severity, Source};
-use crate::rules::keeping_policy;
+use super::edited::TextEdit;
+use super::state::WrittenFile;
+use super::{Hindrance, Patch, Proposal, State};
+use crate::analysis::Policy;
+use crate::document::{Entry, Node, Span};
+use crate::pipeline::Task;
 use crate::template::Resource;
+use crate::words::text::json;
+use crate::words::{Fate, LogicalId, RuleId, Severity};
 
-impl Fixer<'_> {
-    /// In an update the deployed side gets them too, as a first step: only a deployed policy can be relied on.
-    pub(super) fn add_policies(&mut self, state: &State) -> Vec<Repair> {
-        let (update, is_audit) = (&state.update, state.update.source == Source::Audit);
-        let (rule, severity) = if is_audit { ("unprotected", Severity::Review) } else { ("data-loss", Severity::Stop) };
-        let mut repairs = Vec::new();
-        for finding in
-            state.report.findings.iter().filter(|finding| finding.rule == rule && finding.weight() >= severity)
+/// In an update the deployed side gets them too, since only a deployed policy can be relied on.
+pub(super) fn add(state: &State) -> Proposal {
+    let (rule, least) = match state.task {
+        Task::Audit(_) => (RuleId::Unprotected, Severity::Review),
+        Task::Update(_) => (RuleId::DataLoss, Severity::Stop),
+    };
+    let renames = state.report.renames.iter();
+    let new_ids: HashMap<_, _> = renames.map(|rename| (&rename.from, &rename.to)).collect();
+
+    let mut proposal = Proposal::default();
+    for finding in &state.report.findings {
+        let id = &finding.resource;
+        if finding.is_of(rule)
+            && finding.weight() >= least
+            && let Some(old) = state.old().resource(&id.as_str().into())
         {
-            let Some(old) = update.old.resources.get(finding.resource.as_str()) else { continue };
-            let new_id = state
-                .report
-                .renames
-                .iter()
-                .find(|rename| rename.from == old.id)
-                .map_or(old.id.as_str(), |rename| &rename.to);
-            let sides = [Some(old), update.new.resources.get(new_id).filter(|_| !is_audit)];
+            let new = state
+                .new_stack()
+                .resource(&new_ids.get(id).unwrap_or(&id).as_str().into());
+            let value = Policy::keeping_value(old);
             let description =
-                format!("set UpdateReplacePolicy and DeletionPolicy to {} on {}", keeping_policy(old), old.id);
-            match sides
-                .into_iter()
-                .flatten()
-                .map(|resource| state.policy_edits(resource))
-                .collect::<Result<Vec<_>, _>>()
-            {
-                Ok(edits) => repairs.push(Repair {
+                format!("set UpdateReplacePolicy and DeletionPolicy to {value} on {id}");
+            match edits_of_both(state, old, new) {
+                Ok(edits) => proposal.patches.push(Patch {
                     description,
-                    edits: edits.concat(),
-                    removes: vec![(rule, finding.resource.clone())],
+                    edits,
+                    rule,
+                    resources: vec![id.clone()],
                 }),
-                Err(reason) => self.left.push(format!("{description} by hand: {reason}")),
+                Err(reason) => proposal
+                    .left
+                    .push(format!("{description} by hand: {reason}")),
             }
         }
-        repairs
     }
+    proposal
 }
 
-impl State {
-    fn policy_edits(&self, resource: &Resource) -> Result<Vec<TextEdit>, String> {
-        let (path, template) = self.template_of(resource)?;
-        if is_generated(resource, &template) {
-            let policy = keeping_policy(resource).to_uppercase();
+fn edits_of_both(
+    state: &State,
+    old: &Resource,
+    new: Option<&Resource>,
+) -> Result<Vec<TextEdit>, Hindrance> {
+    let mut edits = state.file_of(old)?.policy_edits(old)?;
+    if let (Some(new), Task::Update(_)) = (new, &state.task) {
+        edits.extend(state.file_of(new)?.policy_edits(new)?);
+    }
+    Ok(edits)
+}
+
+impl WrittenFile {
+    fn policy_edits(&self, resource: &Resource) -> Result<Vec<TextEdit>, Hindrance> {
+        let value = Policy::keeping_value(resource).name();
+        if self.is_generated(resource) {
             return Err(format!(
-                "the CDK generates this file; call applyRemovalPolicy(RemovalPolicy.{policy}) on {}",
+                "the CDK generates this file; call applyRemovalPolicy(RemovalPolicy.{}) on {}",
+                value.to_uppercase(),
                 resource.construct_path().unwrap_or("the construct")
             ));
         }
-        let (source, body, value) =
-            (&template.0.source, &declaration(&template, resource)?.value, keeping_policy(resource));
+        let body = self.declaration(resource)?;
         let kind = body.entry("Type").ok_or("it has no Type")?;
-        check_unshared(&template, &kind.value)?;
+        self.check_unshared(&kind.value)?;
+
         let mut edits = Vec::new();
-        for policy in [DELETION_POLICY, REPLACE_POLICY] {
-            let (span, text) = match body.entry(policy) {
-                Some(_) if policy_of(resource, policy).fate > Fate::Unknown => continue,
-                Some(entry) => {
-                    check_unshared(&template, &entry.value)?;
-                    let written = entry.value.text().ok_or_else(|| format!("its {policy} is computed"))?;
-                    (entry.value.span, source.text[entry.value.span.range()].replace(written, value))
-                }
-                None => {
-                    let (key, after) = (kind.key_span.start as usize, kind.value.span.end as usize);
-                    let indent = &source.text[source.line_start(key)..key];
-                    let line_end = if source.text.contains("\r\n") { "\r\n" } else { "\n" };
-                    let quote = if source.text[key..].starts_with('"') { "\"" } else { "" };
-                    let member = format!("{quote}{policy}{quote}: {quote}{value}{quote}");
-                    let end_of_line =
-                        after + source.text[after..].find(['\r', '\n']).unwrap_or(source.text.len() - after);
-                    match (source.text[body.span.start as usize..].starts_with('{'), indent.trim().is_empty()) {
-                        (false, _) => (Span::of(end_of_line..end_of_line), format!("{line_end}{indent}{member}")),
-                        (true, true) => (Span::of(key..key), format!("{member},{line_end}{indent}")),
-                        (true, false) => (Span::of(key..key), format!("{member}, ")),
-                    }
-                }
-            };
-            edits.push(TextEdit { path: path.clone(), span, text });
+        for policy in Policy::BOTH {
+            match body.entry(policy.name()) {
+                Some(_) if policy.of(resource).fate > Fate::Unknown => {}
+                Some(entry) => edits.push(self.with_other_value(entry, value)?),
+                None => edits.push(self.inserted_beside(kind, body, [policy.name(), value])),
+            }
         }
         Ok(edits)
     }
+
+    fn with_other_value(&self, entry: &Entry, value: &str) -> Result<TextEdit, Hindrance> {
+        self.check_unshared(&entry.value)?;
+        let written = entry
+            .value
+            .text()
+            .ok_or_else(|| format!("its {} is computed", entry.key))?;
+        let span = entry.value.span;
+        Ok(self.edit(span, self.text()[span.range()].replace(written, value)))
+    }
+
+    /// A new entry in the style of its neighbor.
+    fn inserted_beside(&self, neighbor: &Entry, map: &Node, [key, value]: [&str; 2]) -> TextEdit {
+        let text = self.text();
+        let start = neighbor.key_span.start as usize;
+        let indent = &text[self.template.source().line_start(start)..start];
+        let line_end = self.line_end;
+        let quote = if text[start..].starts_with('"') {
+            "\""
+        } else {
+            ""
+        };
+        let entry = format!("{quote}{key}{quote}: {quote}{value}{quote}");
+
+        let is_in_braces = text[map.span.start as usize..].starts_with('{');
+        let (at, inserted) = if !is_in_braces {
+            let end = end_of_line(text, neighbor.value.span.end as usize);
+            (end, format!("{line_end}{indent}{entry}"))
+        } else if indent.trim().is_empty() {
+            (start, format!("{entry},{line_end}{indent}"))
+        } else {
+            (start, format!("{entry}, "))
+        };
+        self.edit(Span::of(at..at), inserted)
+    }
+}
+
+fn end_of_line(text: &str, from: usize) -> usize {
+    text[from..]
+        .find(['\r', '\n'])
+        .map_or(text.len(), |length| from + length)
 }
 
 /// A stack policy that allows everything but replacing or deleting the resources that hold data.
 pub fn stack_policy(state: &State) -> String {
-    let holders = state.report.exposures.iter().filter(|exposure| exposure.holds.is_some());
+    let holders = state
+        .report
+        .exposures
+        .iter()
+        .filter(|exposure| exposure.holds.is_some());
     // A policy does not reach into a nested stack, so the nested stack itself is guarded.
-    let guarded: std::collections::BTreeSet<_> = holders
-        .map(|exposure| format!("LogicalResourceId/{}", exposure.id.split('/').next().unwrap_or_default()))
-        .collect();
-    let allow = json!({ "Effect": "Allow", "Action": "Update:*", "Principal": "*", "Resource": "*" });
-    let deny = (!guarded.is_empty()).then(|| json!({ "Effect": "Deny", "Action": ["Update:Replace", "Update:Delete"], "Principal": "*", "Resource": guarded }));
-    crate::report::json(&json!({ "Statement": Vec::from_iter([allow].into_iter().chain(deny)) }))
+    let ids = holders.map(|exposure| LogicalId::from(exposure.id.as_str()).outermost());
+    let guarded: BTreeSet<_> = ids.map(|id| format!("LogicalResourceId/{id}")).collect();
+
+    let mut statements = vec![json!({
+        "Effect": "Allow",
+        "Action": "Update:*",
+        "Principal": "*",
+        "Resource": "*",
+    })];
+    if !guarded.is_empty() {
+        statements.push(json!({
+            "Effect": "Deny",
+            "Action": ["Update:Replace", "Update:Delete"],
+            "Principal": "*",
+            "Resource": guarded,
+        }));
+    }
+    json(&json!({ "Statement": statements }))
 }

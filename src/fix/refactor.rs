@@ -1,90 +1,177 @@
 //! Keeps renames: the mapping files for CloudFormation's stack refactor and for `cdk refactor`.
 
+use foldhash::HashSet;
 use serde_json::{Value as Json, json};
 
 use super::State;
-use crate::report::Impact;
-use crate::text::listed;
+use crate::analysis::{Linked, Pairing};
+use crate::change::{ResourceChange, Update};
+use crate::pipeline::Task;
+use crate::template::Resource;
+use crate::words::text::{json, listed};
+use crate::words::{LogicalId, Result, bail};
 
-/// The two files by name, and the reasons for which AWS would refuse the refactor.
-pub fn refactor_files(State { update, report, .. }: &State) -> ([(&'static str, String); 2], Vec<String>) {
-    let root = update.environment.stack_name.as_deref().unwrap_or("<stack name>");
-    let place = |id: &'_ str| match id.rsplit_once('/') {
-        Some((nested, id)) => (format!("<the name of the nested stack {nested}>"), id.to_owned()),
-        None => (root.to_owned(), id.to_owned()),
-    };
-    let moves = || report.renames.iter().map(|rename| [place(&rename.from), place(&rename.to)]);
-    let located = |(stack, id): &(String, String)| json!({ "StackName": stack, "LogicalResourceId": id });
-    let mappings: Json =
-        moves().map(|[from, to]| json!({ "Source": located(&from), "Destination": located(&to) })).collect();
-    let resources: Json =
-        moves().map(|[from, to]| (format!("{}.{}", from.0, from.1), format!("{}.{}", to.0, to.1))).collect();
-    let (account, region) = (update.environment.account.as_deref(), update.environment.region.as_deref());
-    let overrides = json!({ "environments": [{ "account": account.unwrap_or("<account>"), "region": region.unwrap_or("<region>"), "resources": resources }] });
+pub struct Refactor<'a> {
+    update: &'a Update,
+    renames: Vec<Pairing<'a>>,
+}
 
-    let is_renamed = |id: &str| report.renames.iter().any(|rename| rename.from == id || rename.to == id);
-    let follows_rename = |change: &&crate::change::Change| {
-        change.both().is_some()
-            && change.edits.iter().all(|edit| edit.path.property() == "Metadata" || edit.upstream().next().is_some())
-    };
-    let others: Vec<_> = update
-        .changes
-        .values()
-        .filter(|change| !is_renamed(change.id()) && !follows_rename(change))
-        .map(|change| change.id())
-        .collect();
-    let edited: Vec<_> = report
-        .renames
-        .iter()
-        .filter(|rename| !rename.evidence.starts_with("identical"))
-        .map(|rename| &rename.from)
-        .collect();
-    let going = || {
-        update
+impl<'a> Refactor<'a> {
+    pub fn of(state: &'a State) -> Result<Self> {
+        if let Task::Update(update) = &state.task {
+            let renames = Linked::new(update).renames;
+            if !renames.is_empty() {
+                return Ok(Self { update, renames });
+            }
+        }
+        bail!(
+            Usage,
+            "there is no rename to keep; `cfnrisk diff` lists them"
+        )
+    }
+
+    /// The name and the content of each file.
+    pub fn files(&self) -> [(&'static str, String); 2] {
+        [
+            ("resource-mappings.json", json(&self.mappings())),
+            ("cdk-refactor.json", json(&self.cdk_overrides())),
+        ]
+    }
+
+    fn mappings(&self) -> Json {
+        let mappings = self.renames.iter().map(|rename| {
+            json!({
+                "Source": self.located(&rename.old.id),
+                "Destination": self.located(&rename.new.id),
+            })
+        });
+        mappings.collect()
+    }
+
+    fn located(&self, id: &LogicalId) -> Json {
+        json!({ "StackName": self.stack_of(id), "LogicalResourceId": id.local() })
+    }
+
+    fn cdk_overrides(&self) -> Json {
+        let environment = self.update.environment();
+        let moves = self
+            .renames
+            .iter()
+            .map(|rename| (self.dotted(&rename.old.id), self.dotted(&rename.new.id)));
+        json!({
+            "environments": [{
+                "account": environment.account.as_deref().unwrap_or("<account>"),
+                "region": environment.region.as_deref().unwrap_or("<region>"),
+                "resources": moves.collect::<Json>(),
+            }],
+        })
+    }
+
+    fn dotted(&self, id: &LogicalId) -> String {
+        format!("{}.{}", self.stack_of(id), id.local())
+    }
+
+    fn stack_of(&self, id: &LogicalId) -> String {
+        match (id.parent(), &self.update.environment().stack_name) {
+            (Some(nested), _) => format!("<the name of the nested stack {nested}>"),
+            (None, Some(name)) => name.clone(),
+            (None, None) => "<stack name>".into(),
+        }
+    }
+
+    /// The reasons for which AWS would refuse the refactor, and what is left to check.
+    pub fn remarks(&self) -> Vec<String> {
+        let mut remarks = Vec::new();
+        if let Some(ids) = some_listed(self.other_changes()) {
+            remarks.push(format!(
+                "it would be refused, since {ids} also change; deploy that apart"
+            ));
+        }
+        let edited = self
+            .renames
+            .iter()
+            .filter(|rename| !rename.evidence.is_unedited());
+        if let Some(ids) = some_listed(edited.map(|rename| &rename.old.id)) {
+            remarks.push(format!(
+                "it would be refused, since the properties of {ids} change too; deploy that apart"
+            ));
+        }
+        if let Some(inputs) = some_listed(self.changed_inputs()) {
+            remarks.push(format!(
+                "it would be refused, since {inputs} is new or changed"
+            ));
+        }
+        let immutable = self
+            .renames
+            .iter()
+            .filter(|rename| !is_fully_mutable(rename.old));
+        if let Some(kinds) = some_listed(immutable.map(|rename| &rename.old.kind)) {
+            remarks.push(format!(
+                "it may be refused, since {kinds} is not a fully mutable type"
+            ));
+        }
+        if self.has_blanks() {
+            let blanks = "check the stack names, and fill in what stands in angle brackets; \
+                          --stack-name, --account and --region give them";
+            remarks.push(blanks.into());
+        }
+        let dry_run = "AWS also refuses a stack with a stack policy, and some types; \
+                       `aws cloudformation create-stack-refactor` checks without changing anything";
+        remarks.push(dry_run.into());
+        remarks
+    }
+
+    fn ids(&self) -> impl Iterator<Item = &LogicalId> {
+        self.renames
+            .iter()
+            .flat_map(|rename| [&rename.old.id, &rename.new.id])
+    }
+
+    fn other_changes(&self) -> impl Iterator<Item = &LogicalId> {
+        let renamed: HashSet<_> = self.ids().collect();
+        let changes = self
+            .update
             .changes
             .values()
-            .filter(|change| change.impact == Impact::Remove && is_renamed(change.id()))
-            .map(|change| change.resource())
-    };
-    let immutable: Vec<_> = going()
-        .filter(|old| {
-            old.behavior.is_custom || old.behavior.schema.has_no_update || old.behavior.schema.has_no_handlers
-        })
-        .map(|old| &old.kind)
-        .collect();
-    let inputs: Vec<_> = update
-        .new
-        .inputs
-        .iter()
-        .filter(|(name, value)| !name.contains('/') && update.old.inputs.get(*name) != Some(value))
-        .map(|(name, _)| name)
-        .collect();
-    let mut remarks = [
-        (!others.is_empty())
-            .then(|| format!("it would be refused, since {} also change; deploy that apart", listed(others, 5))),
-        (!edited.is_empty()).then(|| {
-            format!("it would be refused, since the properties of {} change too; deploy that apart", listed(edited, 5))
-        }),
-        (!inputs.is_empty()).then(|| format!("it would be refused, since {} is new or changed", listed(inputs, 5))),
-        (!immutable.is_empty())
-            .then(|| format!("it may be refused, since {} is not a fully mutable type", listed(immutable, 5))),
-    ]
-    .into_iter()
-    .flatten()
-    .collect::<Vec<_>>();
-    if account.is_none()
-        || region.is_none()
-        || update.environment.stack_name.is_none()
-        || moves().flatten().any(|(stack, _)| stack != root)
-    {
-        remarks.push("check the stack names, and fill in what stands in angle brackets; --stack-name, --account and --region give them".into());
+            .filter(|change| !only_follows(change));
+        changes
+            .map(ResourceChange::id)
+            .filter(move |id| !renamed.contains(id))
     }
-    remarks.push("AWS also refuses a stack with a stack policy, and some types; `aws cloudformation create-stack-refactor` checks without changing anything".into());
-    (
-        [
-            ("resource-mappings.json", crate::report::json(&mappings)),
-            ("cdk-refactor.json", crate::report::json(&overrides)),
-        ],
-        remarks,
-    )
+
+    fn changed_inputs(&self) -> impl Iterator<Item = String> {
+        let old = &self.update.old_stack().inputs;
+        let of_root = self
+            .update
+            .new_stack()
+            .inputs
+            .iter()
+            .filter(|(origin, _)| !origin.id().is_nested());
+        let changed = of_root.filter(|(origin, value)| old.get(*origin) != Some(value));
+        changed.map(|(origin, _)| origin.to_string())
+    }
+
+    fn has_blanks(&self) -> bool {
+        let environment = self.update.environment();
+        let parts = [
+            &environment.account,
+            &environment.region,
+            &environment.stack_name,
+        ];
+        parts.iter().any(|part| part.is_none()) || self.ids().any(LogicalId::is_nested)
+    }
+}
+
+fn only_follows(change: &ResourceChange) -> bool {
+    let mut edits = change.edits.iter();
+    change.both().is_some()
+        && edits.all(|edit| edit.path.property() == "Metadata" || edit.upstream().next().is_some())
+}
+
+fn is_fully_mutable(Resource { behavior, .. }: &Resource) -> bool {
+    !(behavior.is_custom || behavior.schema.has_no_update || behavior.schema.has_no_handlers)
+}
+
+fn some_listed(items: impl Iterator<Item: std::fmt::Display>) -> Option<String> {
+    Some(listed(items, 5)).filter(|words| !words.is_empty())
 }

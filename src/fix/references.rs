@@ -1,85 +1,155 @@
 //! Moves a wrong reference to the right property or attribute.
 
-use super::{Fixer, Repair, State, TextEdit, check_unshared, declaration, is_generated};
-use crate::document::{Node, Span};
-use crate::rules::{self, Mistake};
-use crate::template::{Resource, Step};
+use super::edited::TextEdit;
+use super::state::WrittenFile;
+use super::{Hindrance, Patch, Proposal, State};
+use crate::analysis::{Mistake, Repair, mistakes};
+use crate::document::{Entry, Node, Span};
+use crate::template::Resource;
+use crate::value::{PathStep, PropertyPath};
+use crate::words::{LogicalId, RuleId, distinct};
 
-impl Fixer<'_> {
-    pub(super) fn correct_references(&mut self, state: &State) -> Vec<Repair> {
-        let flagged = state
-            .report
-            .findings
-            .iter()
-            .filter(|finding| finding.rule == "wrong-reference" && finding.acknowledged.is_none());
-        let ids: indexmap::IndexSet<_> = flagged.map(|finding| finding.resource.as_str()).collect();
-        let mut repairs = Vec::new();
-        for resource in ids.into_iter().filter_map(|id| state.update.new.resources.get(id)) {
-            let edits = rules::mistakes(resource, &state.update.new)
-                .iter()
-                .map(|mistake| state.correction(resource, mistake))
-                .collect();
-            let description = format!("correct the references of {}", resource.id);
-            match edits {
-                Ok(edits) => repairs.push(Repair {
-                    description,
-                    edits,
-                    removes: vec![("wrong-reference", resource.id.to_string())],
-                }),
-                Err(reason) => self.left.push(format!("{description} by hand, as the report says: {reason}")),
-            }
+const INDIRECT: &str = "the value is not written out in that place";
+
+pub(super) fn correct(state: &State) -> Proposal {
+    let rule = RuleId::WrongReference;
+    let findings = state.report.findings.iter();
+    let flagged = findings.filter(|finding| finding.is_of(rule) && finding.acknowledged.is_none());
+    let ids = distinct(flagged.map(|finding| LogicalId::from(finding.resource.as_str())));
+
+    let mut proposal = Proposal::default();
+    for resource in ids.iter().filter_map(|id| state.new_stack().resource(id)) {
+        let description = format!("correct the references of {}", resource.id);
+        match corrections(state, resource) {
+            Ok(edits) => proposal.patches.push(Patch {
+                description,
+                edits,
+                rule,
+                resources: vec![resource.id.to_string()],
+            }),
+            Err(reason) => proposal.left.push(format!(
+                "{description} by hand, as the report says: {reason}"
+            )),
         }
-        repairs
     }
+    proposal
 }
 
-impl State {
-    fn correction(&self, resource: &Resource, mistake: &Mistake<'_>) -> Result<TextEdit, String> {
-        const INDIRECT: &str = "the value is not written out in that place";
-        let (path, template) = self.template_of(resource)?;
-        if is_generated(resource, &template) {
-            return Err("the CDK generates this file".into());
-        }
-        let mut node = declaration(&template, resource)?.value.get("Properties").ok_or(INDIRECT)?;
-        let mut key_span = Span::default();
-        for step in &mistake.path.0 {
-            (node, key_span) = match step {
-                Step::Key(key) => node.entry(key).map(|entry| (&entry.value, entry.key_span)),
-                Step::Index(index) => node.items().get(*index).map(|item| (item, key_span)),
-            }
-            .ok_or(INDIRECT)?;
-        }
+fn corrections(state: &State, resource: &Resource) -> Result<Vec<TextEdit>, Hindrance> {
+    let file = state.file_of(resource)?;
+    if file.is_generated(resource) {
+        return Err("the CDK generates this file".into());
+    }
+    let properties = file
+        .declaration(resource)?
+        .get("Properties")
+        .ok_or(INDIRECT)?;
+    let mistakes = mistakes(resource, state.new_stack());
+    mistakes
+        .iter()
+        .map(|mistake| file.correction(properties, mistake))
+        .collect()
+}
+
+impl WrittenFile {
+    fn correction(&self, properties: &Node, mistake: &Mistake<'_>) -> Result<TextEdit, Hindrance> {
+        let (key_span, node) = written_at(properties, &mistake.path).ok_or(INDIRECT)?;
         let argument = node.call().map_or(node, |(_, argument)| argument);
-        check_unshared(&template, argument.one_or_many().first().ok_or(INDIRECT)?)?;
-        let text = &template.0.source.text;
-        let (span, text) = match mistake.repair {
-            Some(rules::Repair::MoveTo(property)) => {
-                (key_span, text[key_span.range()].replace(mistake.path.property(), property))
+        self.check_unshared(argument.one_or_many().first().ok_or(INDIRECT)?)?;
+
+        let attribute = match mistake
+            .repair
+            .ok_or("only you know which resource was meant")?
+        {
+            Repair::MoveTo(property) => {
+                let key = self.text()[key_span.range()].replace(mistake.path.property(), property);
+                return Ok(self.edit(key_span, key));
             }
-            Some(rules::Repair::UseAttribute(attribute)) => rewritten_call(text, node, attribute).ok_or(INDIRECT)?,
-            None => return Err("only you know which resource was meant".into()),
+            Repair::UseRef => None,
+            Repair::UseAttribute(attribute) => Some(attribute),
         };
-        Ok(TextEdit { path, span, text })
+        let call = WrittenCall::of(node, self.text()).ok_or(INDIRECT)?;
+        Ok(self.edit(call.span, call.asking_for(attribute)))
     }
 }
 
-/// The span of a `Ref` or `GetAtt`, and the same call for another attribute in the same style.
-fn rewritten_call(text: &str, call: &Node, attribute: Option<&str>) -> Option<(Span, String)> {
-    let [entry] = call.entries() else { return None };
-    let parts = entry.value.one_or_many();
-    let target = parts.first()?.text()?.split('.').next().filter(|_| matches!(&*entry.key, "Ref" | "Fn::GetAtt"))?;
-    let last = parts.last()?.span.end as usize;
-    let is_flow_list = text[entry.value.span.start as usize..].starts_with('[');
-    let end = if is_flow_list { last + text[last..].find(']')? + 1 } else { last };
-    let is_tag = entry.key_span == entry.value.span;
-    let start = if is_tag { text[..entry.key_span.start as usize].rfind('!')? } else { entry.key_span.start as usize };
-    let quote = if text[start..].starts_with('"') { "\"" } else { "" };
-    let written = match attribute {
-        Some(attribute) if is_tag => format!("!GetAtt {target}.{attribute}"),
-        None if is_tag => format!("!Ref {target}"),
-        Some(attribute) => format!("{quote}Fn::GetAtt{quote}: [{quote}{target}{quote}, {quote}{attribute}{quote}]"),
-        None => format!("{quote}Ref{quote}: {quote}{target}{quote}"),
-    };
-    // A comment inside the call would be lost.
-    (!text[start..end].contains('#')).then_some((Span::of(start..end), written))
+/// The node at a path, with the span of the last key on the way.
+fn written_at<'n>(properties: &'n Node, path: &PropertyPath) -> Option<(Span, &'n Node)> {
+    let mut key_span = Span::default();
+    let mut node = properties;
+    for step in &path.0 {
+        match step {
+            PathStep::Key(key) => {
+                let entry = node.entry(key)?;
+                key_span = entry.key_span;
+                node = &entry.value;
+            }
+            PathStep::Index(index) => node = node.items().get(*index)?,
+        }
+    }
+    Some((key_span, node))
+}
+
+/// A `Ref` or a `GetAtt` in a file.
+struct WrittenCall<'a> {
+    span: Span,
+    target: &'a str,
+    style: CallStyle,
+}
+
+enum CallStyle {
+    Tag,
+    Key { quote: &'static str },
+}
+
+impl<'a> WrittenCall<'a> {
+    fn of(node: &'a Node, text: &str) -> Option<Self> {
+        let ("Ref" | "Fn::GetAtt", argument) = node.call()? else {
+            return None;
+        };
+        let target = argument.one_or_many().first()?.text()?.split('.').next()?;
+        let entry = &node.entries()[0];
+        let key = entry.key_span.start as usize;
+        // A tag has no key of its own in the file.
+        let (start, style) = if entry.key_span == argument.span {
+            (text[..key].rfind('!')?, CallStyle::Tag)
+        } else {
+            let quote = if text[key..].starts_with('"') {
+                "\""
+            } else {
+                ""
+            };
+            (key, CallStyle::Key { quote })
+        };
+        let span = Span::of(start..end_of(entry, text)?);
+        // A comment inside the call would be lost.
+        (!text[span.range()].contains('#')).then_some(Self {
+            span,
+            target,
+            style,
+        })
+    }
+
+    /// The same call in the same style, for an attribute or for what `Ref` gives.
+    fn asking_for(&self, attribute: Option<&str>) -> String {
+        let target = self.target;
+        match (&self.style, attribute) {
+            (CallStyle::Tag, Some(attribute)) => format!("!GetAtt {target}.{attribute}"),
+            (CallStyle::Tag, None) => format!("!Ref {target}"),
+            (CallStyle::Key { quote: q }, Some(attribute)) => {
+                format!("{q}Fn::GetAtt{q}: [{q}{target}{q}, {q}{attribute}{q}]")
+            }
+            (CallStyle::Key { quote: q }, None) => format!("{q}Ref{q}: {q}{target}{q}"),
+        }
+    }
+}
+
+fn end_of(call: &Entry, text: &str) -> Option<usize> {
+    let last = call.value.one_or_many().last()?.span.end as usize;
+    let is_in_brackets = text[call.value.span.start as usize..].starts_with('[');
+    Some(if is_in_brackets {
+        last + text[last..].find(']')? + 1
+    } else {
+        last
+    })
 }

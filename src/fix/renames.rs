@@ -1,150 +1,230 @@
 //! Undoes renames: the old logical ID comes back, with every reference to it.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use indexmap::IndexMap;
+use foldhash::HashSet;
 
-use super::{Fixer, Repair, State, TextEdit, declaration, is_generated};
+use super::edited::TextEdit;
+use super::state::WrittenFile;
+use super::{Hindrance, Patch, Proposal, State};
+use crate::analysis::{Linked, Pairing};
 use crate::document::{Node, Span};
-use crate::error::{Result, bail};
-use crate::report::{Confidence, Rename};
-use crate::template::{SubPart, Template, sub_parts};
+use crate::pipeline::Task;
+use crate::template::{SubPart, sub_parts};
+use crate::words::text::listed;
+use crate::words::{Confidence, OrderedMap, Result, RuleId, bail};
 
-/// Old IDs by new ones.
-type Restored<'a> = IndexMap<&'a str, &'a str>;
+/// One patch for each file, since the renames of a subtree only make sense together.
+pub(super) fn undo(state: &State, named: &[String]) -> Result<Proposal> {
+    let renames = match &state.task {
+        Task::Update(update) => Linked::new(update).renames,
+        Task::Audit(_) => Vec::new(),
+    };
+    for name in named {
+        if !renames.iter().any(|rename| has_id(rename, name)) {
+            bail!(
+                Usage,
+                "{name} is not part of a rename; `cfnrisk diff` lists them"
+            );
+        }
+    }
 
-impl Fixer<'_> {
-    /// One repair for each file, since the renames of a subtree only make sense together.
-    pub(super) fn undo_renames(&mut self, state: &State, named: &[String]) -> Result<Vec<Repair>> {
-        let is_named = |rename: &Rename| named.contains(&rename.from) || named.contains(&rename.to);
-        if let Some(name) = named
+    let new_ids = renames
+        .iter()
+        .map(|rename| rename.new.id.as_str())
+        .collect();
+    let undoer = Undoer {
+        state,
+        named,
+        new_ids,
+    };
+    let mut proposal = Proposal::default();
+    let mut by_file: OrderedMap<&Path, (&WrittenFile, Vec<_>)> = OrderedMap::default();
+    for rename in &renames {
+        match undoer.editable_file(rename) {
+            Ok(file) => by_file
+                .entry(&file.path)
+                .or_insert((file, Vec::new()))
+                .1
+                .push(rename),
+            Err(advice) => proposal.left.push(format!(
+                "{} is renamed to {}: {advice}",
+                rename.old.id, rename.new.id
+            )),
+        }
+    }
+    proposal.patches.extend(
+        by_file
+            .into_values()
+            .map(|(file, renames)| patch(file, &renames)),
+    );
+    Ok(proposal)
+}
+
+fn has_id(rename: &Pairing<'_>, id: &str) -> bool {
+    rename.old.id.as_str() == id || rename.new.id.as_str() == id
+}
+
+fn patch(file: &WrittenFile, renames: &[&Pairing<'_>]) -> Patch {
+    let old_ids = renames
+        .iter()
+        .map(|rename| (rename.new.id.local(), rename.old.id.local()));
+    let mut editor = IdEditor {
+        file,
+        old_ids: old_ids.collect(),
+        edits: Vec::new(),
+    };
+    editor.restore_all();
+    Patch {
+        description: format!(
+            "restore the logical ID {}",
+            listed(editor.old_ids.values(), 8)
+        ),
+        edits: editor.edits,
+        rule: RuleId::LogicalIdRename,
+        resources: renames
             .iter()
-            .find(|name| state.report.renames.iter().all(|rename| rename.from != **name && rename.to != **name))
-        {
-            bail!("{name} is not part of a rename; `cfnrisk diff` lists them");
-        }
-        let mut by_file: IndexMap<PathBuf, (Template, Vec<&Rename>)> = IndexMap::new();
-        for rename in &state.report.renames {
-            match editable(state, rename, is_named(rename)) {
-                Ok((path, template)) => by_file.entry(path).or_insert((template, Vec::new())).1.push(rename),
-                Err(advice) => self.left.push(format!("{} is renamed to {}: {advice}", rename.from, rename.to)),
-            }
-        }
-        let local = |id: &'_ str| id.rfind('/').map_or(0, |slash| slash + 1);
-        let repair = |(path, (template, renames)): (PathBuf, (Template, Vec<&Rename>))| {
-            let restored: Restored<'_> = renames
-                .iter()
-                .map(|rename| (&rename.to[local(&rename.to)..], &rename.from[local(&rename.from)..]))
-                .collect();
-            Repair {
-                description: format!("restore the logical ID {}", crate::text::listed(restored.values(), 8)),
-                edits: Editor { path: &path, text: &template.0.source.text, restored: &restored, edits: Vec::new() }
-                    .template(&template),
-                removes: renames.iter().map(|rename| ("logical-id-rename", rename.from.clone())).collect(),
-            }
-        };
-        Ok(by_file.into_iter().map(repair).collect())
+            .map(|rename| rename.old.id.to_string())
+            .collect(),
     }
 }
 
-/// The file in which a rename can be undone, or what to do instead.
-fn editable(state: &State, rename: &Rename, is_named: bool) -> std::result::Result<(PathBuf, Template), String> {
-    let (old, new) =
-        (&state.update.old.resources[rename.from.as_str()], &state.update.new.resources[rename.to.as_str()]);
-    let (path, template) = state.template_of(new)?;
-    let is_renamed = |id: &str| state.report.renames.iter().any(|other| other.to == id);
-    if old.parent() != new.parent() {
-        return Err(if new.parent().is_some_and(is_renamed) {
-            "it follows its nested stack"
-        } else {
-            "it moves between stacks; move it back, or see --keep-renames"
+struct Undoer<'a> {
+    state: &'a State,
+    named: &'a [String],
+    new_ids: HashSet<&'a str>,
+}
+
+impl<'a> Undoer<'a> {
+    /// The file in which a rename can be undone, or what to do instead.
+    fn editable_file(&self, rename: &Pairing<'_>) -> Result<&'a WrittenFile, Hindrance> {
+        let Pairing {
+            old, new, evidence, ..
+        } = rename;
+        let file = self.state.file_of(new)?;
+        if old.id.parent() != new.id.parent() {
+            return Err(self.advice_on_move(rename).into());
         }
-        .into());
+        let is_named = self.named.iter().any(|name| has_id(rename, name));
+        if evidence.confidence() == Confidence::Possible && !is_named {
+            let id = &old.id;
+            return Err(format!(
+                "that is only possible ({evidence}); name it with --rename {id} to undo it"
+            ));
+        }
+        let old_id = old.id.local();
+        if file.is_generated(new) {
+            let at = new
+                .construct_path()
+                .map(|path| format!(" at {path}"))
+                .unwrap_or_default();
+            return Err(format!(
+                "on the CfnResource{at}, call overrideLogicalId(\"{old_id}\")"
+            ));
+        }
+        if !self.follows_its_owner(rename) {
+            file.declaration(new)?;
+        }
+        if file.resource(old_id).is_some() || file.template.declares_parameter(old_id) {
+            return Err("the old ID now names something else".into());
+        }
+        Ok(file)
     }
-    if rename.confidence == Confidence::Possible && !is_named {
-        return Err(format!(
-            "that is only possible ({}); name it with --rename {} to undo it",
-            rename.evidence, rename.from
-        ));
+
+    fn advice_on_move(&self, rename: &Pairing<'_>) -> &'static str {
+        match rename.new.id.parent() {
+            Some(stack) if self.new_ids.contains(stack.as_str()) => "it follows its nested stack",
+            _ => "it moves between stacks; move it back, or see --keep-renames",
+        }
     }
-    if is_generated(new, &template) {
-        let path = new.construct_path().map(|path| format!(" at {path}")).unwrap_or_default();
-        return Err(format!("on the CfnResource{path}, call overrideLogicalId(\"{}\")", old.local_id()));
-    }
-    // What SAM generates follows its owner's ID back.
-    let resources = template.root().entries_of("Resources");
-    let owner = resources.iter().find(|entry| {
-        entry.key_span.start == new.place.at || new.local_id().starts_with(entry.key.as_str()) && is_renamed(&entry.key)
-    });
-    if !owner.is_some_and(|owner| is_renamed(&owner.key)) {
-        declaration(&template, new)?;
-    }
-    match resources.iter().any(|entry| entry.key == old.local_id()) || template.declares_parameter(old.local_id()) {
-        true => Err("the old ID now names something else".into()),
-        false => Ok((path, template)),
+
+    /// What SAM generates has an ID that starts with its owner's.
+    fn follows_its_owner(&self, rename: &Pairing<'_>) -> bool {
+        let id = rename.new.id.as_str();
+        id.char_indices()
+            .any(|(end, _)| self.new_ids.contains(&id[..end]))
     }
 }
 
-struct Editor<'a> {
-    path: &'a Path,
-    text: &'a str,
-    restored: &'a Restored<'a>,
+struct IdEditor<'a> {
+    file: &'a WrittenFile,
+    /// By the new ones.
+    old_ids: OrderedMap<&'a str, &'a str>,
     edits: Vec<TextEdit>,
 }
 
-impl Editor<'_> {
-    fn template(mut self, template: &Template) -> Vec<TextEdit> {
-        for resource in template.root().entries_of("Resources") {
-            self.leading_id(resource.key_span, &resource.key);
-            resource
+impl IdEditor<'_> {
+    fn restore_all(&mut self) {
+        let file = self.file;
+        for resource in file.resources() {
+            self.restore_leading_id(resource.key_span, &resource.key);
+            for name in resource
                 .value
                 .get("DependsOn")
-                .iter()
-                .flat_map(|names| names.one_or_many())
-                .for_each(|name| self.scalar(name));
-        }
-        template.root().walk(&mut |node| match node.call() {
-            Some(("Ref" | "Fn::GetAtt", target)) => {
-                target.one_or_many().iter().take(1).for_each(|name| self.scalar(name))
+                .map_or(&[][..], Node::one_or_many)
+            {
+                self.restore_scalar(name);
             }
-            Some(("Fn::Sub", argument)) => self.variables(argument),
-            // SAM lets an event name its API without Ref.
-            _ => ["RestApiId", "ApiId"].iter().filter_map(|key| node.get(key)).for_each(|name| self.scalar(name)),
-        });
-        self.edits
+        }
+        file.template
+            .root()
+            .walk(&mut |node| self.restore_references(node));
     }
 
-    fn scalar(&mut self, node: &Node) {
-        self.leading_id(node.span, node.text().unwrap_or_default());
+    fn restore_references(&mut self, node: &Node) {
+        match node.call() {
+            Some(("Ref" | "Fn::GetAtt", target)) => {
+                if let Some(name) = target.one_or_many().first() {
+                    self.restore_scalar(name);
+                }
+            }
+            Some(("Fn::Sub", argument)) => self.restore_variables(argument),
+            // SAM lets an event name its API without Ref.
+            _ => {
+                for name in ["RestApiId", "ApiId"]
+                    .iter()
+                    .filter_map(|key| node.get(key))
+                {
+                    self.restore_scalar(name);
+                }
+            }
+        }
+    }
+
+    fn restore_scalar(&mut self, node: &Node) {
+        self.restore_leading_id(node.span, node.text().unwrap_or_default());
     }
 
     /// Restores the ID that `written` starts with, at its first place in the span.
-    fn leading_id(&mut self, span: Span, written: &str) {
+    fn restore_leading_id(&mut self, span: Span, written: &str) {
         let id = written.split('.').next().unwrap_or_default();
-        if let Some((old, offset)) =
-            self.restored.get(id).zip(self.text.get(span.range()).and_then(|text| text.find(id)))
+        if let Some(old) = self.old_ids.get(id)
+            && let Some(offset) = self
+                .file
+                .text()
+                .get(span.range())
+                .and_then(|text| text.find(id))
         {
             let start = span.start as usize + offset;
-            self.edits.push(TextEdit {
-                path: self.path.to_owned(),
-                span: Span::of(start..start + id.len()),
-                text: (*old).to_owned(),
-            });
+            self.edits.push(
+                self.file
+                    .edit(Span::of(start..start + id.len()), (*old).to_owned()),
+            );
         }
     }
 
-    fn variables(&mut self, argument: &Node) {
-        let Some((pattern, own)) = argument.one_or_many().split_first().filter(|(pattern, _)| pattern.text().is_some())
-        else {
+    fn restore_variables(&mut self, argument: &Node) {
+        let [pattern, own_variables @ ..] = argument.one_or_many() else {
             return;
         };
-        let text = self.text;
-        for part in sub_parts(text.get(pattern.span.range()).unwrap_or_default()) {
+        let text = self.file.text();
+        let written = pattern.text().and(text.get(pattern.span.range()));
+        for part in sub_parts(written.unwrap_or_default()) {
             if let SubPart::Variable(name) = part
-                && own.first().is_none_or(|own| own.entry(name).is_none())
+                && own_variables.iter().all(|own| own.entry(name).is_none())
             {
                 let start = name.as_ptr().addr() - text.as_ptr().addr();
-                self.leading_id(Span::of(start..start + name.len()), name);
+                self.restore_leading_id(Span::of(start..start + name.len()), name);
             }
         }
     }

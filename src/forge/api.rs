@@ -3,9 +3,10 @@
 use reqwest::Method;
 use serde_json::{Value as Json, json};
 
-use super::{Forge, Target};
+use super::http::Credentials;
+use super::{Forge, PullRequest};
 use crate::report::{Dialect, Links};
-use crate::text::{url_path, url_segment};
+use crate::words::text::{url_path, url_segment};
 
 impl Forge {
     pub fn dialect(self) -> Dialect {
@@ -14,7 +15,11 @@ impl Forge {
             Self::Gitlab => 1_000_000,
             Self::Bitbucket => 32_768,
         };
-        Dialect { limit, is_rich: self != Self::Bitbucket, links: None }
+        Dialect {
+            limit,
+            is_rich: self != Self::Bitbucket,
+            links: None,
+        }
     }
 
     pub(super) fn marker(self, key: &str) -> String {
@@ -25,29 +30,42 @@ impl Forge {
         }
     }
 
-    pub(super) fn authorization(self, token: &str) -> super::http::Credentials {
+    pub(super) fn credentials(self, token: &str) -> Credentials {
         match token.split_once(':') {
             Some((email, token)) if self == Self::Bitbucket => {
-                super::http::Credentials::Basic(email.into(), token.into())
+                Credentials::Basic(email.into(), token.into())
             }
-            _ => super::http::Credentials::Bearer(token.into()),
+            _ => Credentials::Bearer(token.into()),
         }
     }
 
     pub(super) fn page_size(self) -> &'static str {
-        if self == Self::Bitbucket { "pagelen=100" } else { "per_page=100" }
+        match self {
+            Self::Bitbucket => "pagelen=100",
+            _ => "per_page=100",
+        }
     }
 
-    pub(super) fn payload(self, body: &str) -> Json {
-        if self == Self::Bitbucket { json!({ "content": { "raw": body } }) } else { json!({ "body": body }) }
+    pub(super) fn payload(self, text: &str) -> Json {
+        match self {
+            Self::Bitbucket => json!({ "content": { "raw": text } }),
+            _ => json!({ "body": text }),
+        }
     }
 
     pub(super) fn text_of(self, comment: &Json) -> &str {
-        if self == Self::Bitbucket { &comment["content"]["raw"] } else { &comment["body"] }.as_str().unwrap_or_default()
+        let text = match self {
+            Self::Bitbucket => &comment["content"]["raw"],
+            _ => &comment["body"],
+        };
+        text.as_str().unwrap_or_default()
     }
 
     pub(super) fn author_of(self, comment: &Json) -> &Json {
-        &comment[if self == Self::Gitlab { "author" } else { "user" }]
+        match self {
+            Self::Gitlab => &comment["author"],
+            _ => &comment["user"],
+        }
     }
 
     pub(super) fn name_of(self, user: &Json) -> String {
@@ -59,7 +77,7 @@ impl Forge {
         user[field].as_str().unwrap_or("?").to_owned()
     }
 
-    /// Whether this is who comments with the CI's own token. No person can take these names or this type.
+    /// Who comments with the CI's own token. No person can take these names or this type.
     pub(super) fn is_ci_user(self, user: &Json) -> bool {
         match self {
             Self::Github => user["login"] == "github-actions[bot]",
@@ -70,61 +88,78 @@ impl Forge {
     }
 }
 
-impl Target {
+impl PullRequest {
     pub(super) fn repo_url(&self) -> String {
-        let path = url_path(&self.repo);
+        let Self { api_url, repo, .. } = self;
         match self.forge {
-            Forge::Github | Forge::Gitea => format!("{}/repos/{path}", self.api_url),
-            Forge::Gitlab => format!("{}/projects/{}", self.api_url, url_segment(&self.repo)),
-            Forge::Bitbucket => format!("{}/repositories/{path}", self.api_url),
+            Forge::Github | Forge::Gitea => format!("{api_url}/repos/{}", url_path(repo)),
+            Forge::Gitlab => format!("{api_url}/projects/{}", url_segment(repo)),
+            Forge::Bitbucket => format!("{api_url}/repositories/{}", url_path(repo)),
         }
     }
 
-    pub(super) fn request_url(&self) -> String {
+    pub(super) fn url(&self) -> String {
         let kind = match self.forge {
             Forge::Github | Forge::Gitea => "issues",
             Forge::Gitlab => "merge_requests",
             Forge::Bitbucket => "pullrequests",
         };
-        format!("{}/{kind}/{}", self.repo_url(), self.pr)
+        format!("{}/{kind}/{}", self.repo_url(), self.number)
     }
 
     pub(super) fn comments_url(&self) -> String {
-        format!("{}/{}", self.request_url(), if self.forge == Forge::Gitlab { "notes" } else { "comments" })
+        match self.forge {
+            Forge::Gitlab => format!("{}/notes", self.url()),
+            _ => format!("{}/comments", self.url()),
+        }
     }
 
     pub(super) fn edit_request(&self, comment: &Json) -> (Method, String) {
         let id = comment["id"].as_u64().unwrap_or_default();
         match self.forge {
-            Forge::Github | Forge::Gitea => (Method::PATCH, format!("{}/issues/comments/{id}", self.repo_url())),
-            Forge::Gitlab | Forge::Bitbucket => (Method::PUT, format!("{}/{id}", self.comments_url())),
+            Forge::Github | Forge::Gitea => (
+                Method::PATCH,
+                format!("{}/issues/comments/{id}", self.repo_url()),
+            ),
+            Forge::Gitlab | Forge::Bitbucket => {
+                (Method::PUT, format!("{}/{id}", self.comments_url()))
+            }
         }
     }
 
     pub fn dialect(&self) -> Dialect {
-        let site = self.api_url.rsplit_once("/api/v").map_or_else(
-            || self.api_url.trim_end_matches("/2.0").replacen("://api.", "://", 1),
-            |(site, _)| site.to_owned(),
-        );
+        // A GitLab project's number has no page.
+        let commit = self.commit.as_deref().filter(|_| self.repo.contains('/'));
+        Dialect {
+            links: commit.map(|commit| self.links(commit)),
+            ..self.forge.dialect()
+        }
+    }
+
+    fn links(&self, commit: &str) -> Links {
         let (commit_page, file_page, line_anchor) = match self.forge {
             Forge::Github => ("commit", "blob", "#L"),
             Forge::Gitlab => ("-/commit", "-/blob", "#L"),
             Forge::Gitea => ("commit", "src/commit", "#L"),
             Forge::Bitbucket => ("commits", "src", "#lines-"),
         };
-
-        let links = |commit: &String| Links {
-            commit: commit.clone(),
-            commit_url: format!("{site}/{}/{commit_page}/{}", url_path(&self.repo), url_segment(commit)),
-            files_url: format!(
-                "{site}/{}/{file_page}/{}/{}",
-                url_path(&self.repo),
-                url_segment(commit),
-                url_path(&self.folder)
-            ),
+        let repo = format!("{}/{}", self.site(), url_path(&self.repo));
+        let hash = url_segment(commit);
+        Links {
+            commit: commit.to_owned(),
+            commit_url: format!("{repo}/{commit_page}/{hash}"),
+            files_url: format!("{repo}/{file_page}/{hash}/{}", url_path(&self.folder)),
             line_anchor,
-        };
-        // A GitLab project's number has no page.
-        Dialect { links: self.commit.as_ref().filter(|_| self.repo.contains('/')).map(links), ..self.forge.dialect() }
+        }
+    }
+
+    fn site(&self) -> String {
+        match self.api_url.rsplit_once("/api/v") {
+            Some((site, _)) => site.to_owned(),
+            None => self
+                .api_url
+                .trim_end_matches("/2.0")
+                .replacen("://api.", "://", 1),
+        }
     }
 }

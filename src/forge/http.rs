@@ -4,10 +4,11 @@ use std::time::{Duration, SystemTime};
 
 use reqwest::blocking::{Client, Response};
 use reqwest::header::HeaderMap;
-use reqwest::{Method, Url, redirect};
+use reqwest::{Method, StatusCode, Url, redirect};
 use serde_json::Value as Json;
 
-use crate::error::Error;
+use crate::words::text::shortened;
+use crate::words::{Error, ErrorKind, Result};
 
 const ATTEMPTS: u32 = 4;
 const LONGEST_WAIT: Duration = Duration::from_secs(300);
@@ -23,149 +24,246 @@ pub struct Http {
     credentials: Credentials,
 }
 
-pub struct Reply {
+pub struct Answer {
     pub body: Json,
     headers: HeaderMap,
 }
 
-pub enum Fault {
+pub enum Mishap {
     /// The forge said no, so nothing was written.
-    Refused { status: u16, message: String },
+    Refused {
+        status: u16,
+        message: String,
+    },
+    RateLimited {
+        message: String,
+        wait: Duration,
+    },
     /// It is not known whether the request was carried out.
     Unsure(String),
 }
 
-impl Fault {
+pub type Sent<T> = Result<T, Mishap>;
+
+impl Mishap {
     pub fn in_words(&self) -> String {
         match self {
-            Self::Refused { status: 401, message } => {
-                format!("the forge does not accept the token: {message}\nCheck CFNRISK_TOKEN.")
-            }
-            Self::Refused { status: 404, message } => format!(
-                "the forge finds no such pull request: {message}\nCheck --api-url, --repo and --pr, and that the token can read the repository."
+            Self::Refused {
+                status: 401,
+                message,
+            } => format!("the forge does not accept the token: {message}\nCheck CFNRISK_TOKEN."),
+            Self::Refused {
+                status: 404,
+                message,
+            } => format!(
+                "the forge finds no such pull request: {message}\nCheck --api-url, --repo and \
+                 --pr, and that the token can read the repository."
             ),
-            Self::Refused { status: 300..=399, .. } => {
-                "the forge redirects the request\nIf the repository has moved, pass its new name as --repo.".into()
-            }
+            Self::Refused {
+                status: 300..=399, ..
+            } => "the forge redirects the request\nIf the \
+                repository has moved, pass its new name as --repo."
+                .into(),
             Self::Refused { status, message } => {
                 format!("the forge refused the comment with status {status}: {message}")
             }
-            Self::Unsure(cause) => {
-                format!("the comment may not have been posted: {cause}\nCheck --api-url and --pr, and run this again.")
+            Self::RateLimited { message, .. } => {
+                format!("the forge refused the comment with status 429: {message}")
             }
+            Self::Unsure(cause) => format!(
+                "the comment may not have been posted: {cause}\nCheck --api-url and --pr, and run \
+                 this again."
+            ),
         }
     }
 }
 
 impl Http {
-    pub fn new(base: &str, credentials: Credentials) -> Result<Self, Error> {
-        let base = Url::parse(base).map_err(|error| Error::about("--api-url is not a URL", error))?;
-        let origin = base.origin();
-        // Only 307 and 308 keep the method; after any other, a write would seem to succeed as a GET.
-        let follows = move |next: &redirect::Attempt<'_>| {
-            next.url().origin() == origin && next.previous().len() < 4 && matches!(next.status().as_u16(), 307 | 308)
-        };
-        let redirects = redirect::Policy::custom(move |next| if follows(&next) { next.follow() } else { next.stop() });
+    pub fn new(base: &str, credentials: Credentials) -> Result<Self> {
+        let base = Url::parse(base)
+            .map_err(|cause| Error::about(ErrorKind::Usage, "--api-url is not a URL", cause))?;
         let client = Client::builder()
             .user_agent(concat!("cfnrisk/", env!("CARGO_PKG_VERSION")))
             .timeout(Duration::from_secs(30))
-            .redirect(redirects);
+            .redirect(redirects_within(&base))
+            .build()
+            .map_err(|cause| Error::about(ErrorKind::Forge, "cannot set up HTTP", cause))?;
         Ok(Self {
-            client: client.build().map_err(|error| Error::about("cannot set up HTTP", error))?,
+            client,
             base,
             credentials,
         })
     }
 
-    pub fn get(&self, url: &str) -> Result<Reply, Fault> {
+    pub fn get(&self, url: &str) -> Sent<Answer> {
         self.send(Method::GET, url, None)
     }
 
-    pub fn post(&self, url: &str, body: &Json) -> Result<Reply, Fault> {
+    pub fn post(&self, url: &str, body: &Json) -> Sent<Answer> {
         self.send(Method::POST, url, Some(body))
     }
 
-    /// The items of every page. Only a next page that the forge names is read, since Gitea ignores page numbers.
-    pub fn get_all(&self, first: &str) -> Result<Vec<Json>, Fault> {
+    /// The items of every page.
+    pub fn get_all(&self, first: &str) -> Sent<Vec<Json>> {
         const MOST_PAGES: usize = 1000;
-        let (mut items, mut seen, mut next) = (Vec::new(), Vec::new(), Some(first.to_owned()));
+
+        let mut items = Vec::new();
+        let mut seen = Vec::new();
+        let mut next = Some(first.to_owned());
         while let Some(url) = next.filter(|url| !seen.contains(url) && seen.len() < MOST_PAGES) {
-            let Reply { body, headers } = self.get(&url)?;
-            let page = body
-                .get("values")
-                .unwrap_or(&body)
-                .as_array()
-                .ok_or_else(|| Fault::Unsure("the reply is not a list".into()))?;
-            items.extend_from_slice(page);
-            let links = header(&headers, "link").unwrap_or_default().split(',');
-            let linked = links
-                .filter(|link| link.contains("rel=\"next\""))
-                .find_map(|link| Some(link.split_once('<')?.1.split_once('>')?.0));
-            let numbered = || {
-                header(&headers, "x-next-page")
-                    .filter(|page| !page.is_empty())
-                    .map(|page| format!("{first}&page={page}"))
-            };
-            next = numbered().or(body["next"].as_str().or(linked).map(str::to_owned));
+            let page = self.get(&url)?;
+            items.extend_from_slice(page.items()?);
+            next = page.next_url(first);
             seen.push(url);
         }
         Ok(items)
     }
 
     /// A POST is sent again only after a rate limit, which says that it was not carried out.
-    pub fn send(&self, method: Method, url: &str, body: Option<&Json>) -> Result<Reply, Fault> {
-        let url = self.base.join(url).ok().filter(|url| url.origin() == self.base.origin());
-        let url = url.ok_or_else(|| {
-            Fault::Unsure("the forge points to another origin, and the token is not sent there".into())
-        })?;
-        let mut attempt = 0;
-        loop {
-            attempt += 1;
-            let request = self.client.request(method.clone(), url.clone()).header("Accept", "application/json");
-            let request = match &self.credentials {
-                Credentials::Bearer(token) => request.bearer_auth(token),
-                Credentials::Basic(user, token) => request.basic_auth(user, Some(token)),
+    pub fn send(&self, method: Method, url: &str, body: Option<&Json>) -> Sent<Answer> {
+        let url = self
+            .base
+            .join(url)
+            .ok()
+            .filter(|url| url.origin() == self.base.origin());
+        let Some(url) = url else {
+            let cause = "the forge points to another origin, and the token is not sent there";
+            return Err(Mishap::Unsure(cause.into()));
+        };
+        for attempt in 1..ATTEMPTS {
+            let wait = match self.send_once(&method, &url, body) {
+                Err(Mishap::RateLimited { wait, .. }) if wait <= LONGEST_WAIT => wait,
+                Err(Mishap::Unsure(_)) if method != Method::POST => {
+                    Duration::from_millis(250 << attempt)
+                }
+                last => return last,
             };
-            let response = body.into_iter().fold(request, |request, body| request.json(body)).send();
-            let (fault, wait) =
-                match response.map_err(|error| (Fault::Unsure(error.without_url().to_string()), None)).and_then(read) {
-                    Ok(reply) => return Ok(reply),
-                    Err(failure) => failure,
-                };
-            let may_repeat = matches!(fault, Fault::Unsure(_)) && method != Method::POST;
-            match wait.or(may_repeat.then(|| Duration::from_millis(250 << attempt))) {
-                Some(wait) if attempt < ATTEMPTS && wait <= LONGEST_WAIT => std::thread::sleep(wait),
-                _ => return Err(fault),
-            }
+            std::thread::sleep(wait);
+        }
+        self.send_once(&method, &url, body)
+    }
+
+    fn send_once(&self, method: &Method, url: &Url, body: Option<&Json>) -> Sent<Answer> {
+        let request = self
+            .client
+            .request(method.clone(), url.clone())
+            .header("Accept", "application/json");
+        let mut request = match &self.credentials {
+            Credentials::Bearer(token) => request.bearer_auth(token),
+            Credentials::Basic(user, token) => request.basic_auth(user, Some(token)),
+        };
+        if let Some(body) = body {
+            request = request.json(body);
+        }
+        let response = request
+            .send()
+            .map_err(|cause| Mishap::Unsure(cause.without_url().to_string()))?;
+        Answer::of(response)
+    }
+}
+
+/// Only 307 and 308 keep the method. After any other, a write would seem to succeed as a GET.
+fn redirects_within(base: &Url) -> redirect::Policy {
+    let origin = base.origin();
+    redirect::Policy::custom(move |next| {
+        let keeps_method = matches!(next.status().as_u16(), 307 | 308);
+        if keeps_method && next.url().origin() == origin && next.previous().len() < 4 {
+            next.follow()
+        } else {
+            next.stop()
+        }
+    })
+}
+
+impl Answer {
+    fn of(response: Response) -> Sent<Self> {
+        let status = response.status();
+        let headers = response.headers().clone();
+        let answer = Self {
+            headers,
+            body: response.json().unwrap_or_default(),
+        };
+        let message = answer.message(status);
+        match status.as_u16() {
+            200..300 => Ok(answer),
+            403 if !answer.tells_of_rate_limit(&message) => Err(Mishap::Refused {
+                status: 403,
+                message,
+            }),
+            403 | 429 => Err(Mishap::RateLimited {
+                message,
+                wait: answer.asked_wait(),
+            }),
+            500.. => Err(Mishap::Unsure(format!("status {status}"))),
+            status => Err(Mishap::Refused { status, message }),
         }
     }
-}
 
-fn header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
-    headers.get(name)?.to_str().ok()
-}
-
-/// The reply, or the fault with how long a rate limit asks to wait.
-fn read(response: Response) -> Result<Reply, (Fault, Option<Duration>)> {
-    let (status, headers) = (response.status(), response.headers().clone());
-    let body: Json = response.json().unwrap_or_default();
-    let said = body["message"].as_str().or(body["error"]["message"].as_str()).or(body["error"].as_str());
-    let message = crate::text::shortened(said.or(status.canonical_reason()).unwrap_or_default(), 200).into_owned();
-    let number = |name| header(&headers, name)?.parse::<u64>().ok();
-    let is_spent = number("x-ratelimit-remaining") == Some(0);
-    let is_limited = status == 429
-        || status == 403 && (is_spent || headers.contains_key("retry-after") || message.contains("rate limit"));
-    if is_limited {
-        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
-        let until_reset = number("x-ratelimit-reset").filter(|_| is_spent).map(|reset| reset.saturating_sub(now) + 1);
-        return Err((
-            Fault::Refused { status: 429, message },
-            Some(Duration::from_secs(number("retry-after").or(until_reset).unwrap_or(60))),
-        ));
+    fn header(&self, name: &str) -> Option<&str> {
+        self.headers.get(name)?.to_str().ok()
     }
-    match status.as_u16() {
-        200..300 => Ok(Reply { body, headers }),
-        500.. => Err((Fault::Unsure(format!("status {status}")), None)),
-        status => Err((Fault::Refused { status, message }, None)),
+
+    fn number(&self, header: &str) -> Option<u64> {
+        self.header(header)?.parse().ok()
+    }
+
+    fn message(&self, status: StatusCode) -> String {
+        let places = [
+            &self.body["message"],
+            &self.body["error"]["message"],
+            &self.body["error"],
+        ];
+        let said = places
+            .into_iter()
+            .find_map(Json::as_str)
+            .or(status.canonical_reason());
+        shortened(said.unwrap_or_default(), 200).into_owned()
+    }
+
+    fn is_quota_spent(&self) -> bool {
+        self.number("x-ratelimit-remaining") == Some(0)
+    }
+
+    fn tells_of_rate_limit(&self, message: &str) -> bool {
+        self.is_quota_spent()
+            || self.header("retry-after").is_some()
+            || message.contains("rate limit")
+    }
+
+    fn asked_wait(&self) -> Duration {
+        let now = SystemTime::UNIX_EPOCH
+            .elapsed()
+            .unwrap_or_default()
+            .as_secs();
+        let reset = self
+            .number("x-ratelimit-reset")
+            .filter(|_| self.is_quota_spent());
+        let until_reset = reset.map(|reset| reset.saturating_sub(now) + 1);
+        Duration::from_secs(self.number("retry-after").or(until_reset).unwrap_or(60))
+    }
+
+    fn items(&self) -> Sent<&Vec<Json>> {
+        let list = self.body.get("values").unwrap_or(&self.body);
+        list.as_array()
+            .ok_or_else(|| Mishap::Unsure("the reply is not a list".into()))
+    }
+
+    /// Only a page that the forge names, since Gitea ignores page numbers.
+    fn next_url(&self, first: &str) -> Option<String> {
+        if let Some(page) = self.header("x-next-page").filter(|page| !page.is_empty()) {
+            return Some(format!("{first}&page={page}"));
+        }
+        self.body["next"]
+            .as_str()
+            .or(self.next_link())
+            .map(str::to_owned)
+    }
+
+    fn next_link(&self) -> Option<&str> {
+        let link = self
+            .header("link")?
+            .split(',')
+            .find(|link| link.contains("rel=\"next\""))?;
+        Some(link.split_once('<')?.1.split_once('>')?.0)
     }
 }

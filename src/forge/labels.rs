@@ -3,55 +3,121 @@
 use reqwest::Method;
 use serde_json::{Value as Json, json};
 
-use super::http::Fault;
-use super::{Bot, Forge};
+use super::Forge;
+use super::bot::Bot;
+use super::http::Sent;
 use crate::report::Verdict;
-use crate::text::url_segment;
+use crate::words::text::url_segment;
+
+struct Relabeling {
+    wanted: String,
+    is_missing: bool,
+    /// The bot's labels for other verdicts.
+    stale: Vec<Json>,
+}
 
 impl Bot<'_> {
-    pub(super) fn set_label(&self, verdict: Verdict) -> Result<(), Fault> {
-        let prefix = if self.key == "default" { "cfnrisk:".to_owned() } else { format!("cfnrisk-{}:", self.key) };
-        let (wanted, url) = (format!("{prefix}{}", verdict.name()), self.target.request_url());
-        let name = |label: &Json| label["name"].as_str().or(label.as_str()).unwrap_or_default().to_owned();
-        let present = match self.target.forge {
-            Forge::Bitbucket => return Ok(()),
-            Forge::Gitlab => self.http.get(&url)?.body["labels"].as_array().cloned().unwrap_or_default(),
-            Forge::Github | Forge::Gitea => self.http.get_all(&format!("{url}/labels?per_page=100"))?,
+    pub(super) fn set_label(&self, verdict: Verdict) -> Sent<()> {
+        match self.request.forge {
+            Forge::Bitbucket => Ok(()),
+            Forge::Gitlab => self.set_label_at_once(verdict),
+            Forge::Github | Forge::Gitea => self.set_label_one_by_one(verdict),
+        }
+    }
+
+    fn relabeling(&self, mut labels: Vec<Json>, verdict: Verdict) -> Relabeling {
+        let prefix = match self.key {
+            "default" => "cfnrisk:".to_owned(),
+            key => format!("cfnrisk-{key}:"),
         };
-        let (kept, stale): (Vec<_>, Vec<_>) =
-            present.iter().filter(|label| name(label).starts_with(&prefix)).partition(|label| name(label) == wanted);
-        if self.target.forge == Forge::Gitlab {
-            let change = json!({ "add_labels": wanted, "remove_labels": stale.iter().map(|label| name(label)).collect::<Vec<_>>().join(",") });
-            return if kept.is_empty() || !stale.is_empty() {
-                self.http.send(Method::PUT, &url, Some(&change)).map(drop)
-            } else {
-                Ok(())
-            };
+        let wanted = format!("{prefix}{}", verdict.name());
+        let is_missing = labels.iter().all(|label| name_of(label) != wanted);
+        labels.retain(|label| name_of(label).starts_with(&prefix) && name_of(label) != wanted);
+        Relabeling {
+            wanted,
+            is_missing,
+            stale: labels,
         }
-        // GitHub takes a label by its name, and Gitea by its number.
-        let is_gitea = self.target.forge == Forge::Gitea;
+    }
+
+    fn set_label_at_once(&self, verdict: Verdict) -> Sent<()> {
+        let url = self.request.url();
+        let present = self.http.get(&url)?.body["labels"].as_array().cloned();
+        let Relabeling {
+            wanted,
+            is_missing,
+            stale,
+        } = self.relabeling(present.unwrap_or_default(), verdict);
+        if is_missing || !stale.is_empty() {
+            let stale: Vec<_> = stale.iter().map(name_of).collect();
+            let change = json!({ "add_labels": wanted, "remove_labels": stale.join(",") });
+            self.http.send(Method::PUT, &url, Some(&change))?;
+        }
+        Ok(())
+    }
+
+    /// GitHub takes a label by its name, and Gitea by its number.
+    fn set_label_one_by_one(&self, verdict: Verdict) -> Sent<()> {
+        let url = format!("{}/labels", self.request.url());
+        let present = self.http.get_all(&format!("{url}?per_page=100"))?;
+        let Relabeling {
+            wanted,
+            is_missing,
+            stale,
+        } = self.relabeling(present, verdict);
+        let is_gitea = self.request.forge == Forge::Gitea;
         for label in stale {
-            self.http.send(
-                Method::DELETE,
-                &format!("{url}/labels/{}", if is_gitea { label["id"].to_string() } else { url_segment(&name(label)) }),
-                None,
-            )?;
+            let key = if is_gitea {
+                label["id"].to_string()
+            } else {
+                url_segment(name_of(&label))
+            };
+            self.http
+                .send(Method::DELETE, &format!("{url}/{key}"), None)?;
         }
-        if kept.is_empty() {
-            let label = if is_gitea { self.gitea_label(&wanted, verdict)? } else { wanted.into() };
-            self.http.post(&format!("{url}/labels"), &json!({ "labels": [label] }))?;
+        if is_missing {
+            let label = if is_gitea {
+                self.gitea_label(&wanted, verdict)?
+            } else {
+                wanted.into()
+            };
+            self.http.post(&url, &json!({ "labels": [label] }))?;
         }
         Ok(())
     }
 
     /// The number of a label, which is made if the repository lacks it.
-    fn gitea_label(&self, name: &str, verdict: Verdict) -> Result<Json, Fault> {
-        let url = format!("{}/labels", self.target.repo_url());
-        let color = ["#2da44e", "#d4a72c", "#cf222e"][verdict as usize];
-        let mut known = self.http.get_all(&url)?.into_iter().find(|label| label["name"] == name);
-        if known.is_none() {
-            known = Some(self.http.post(&url, &json!({ "name": name, "color": color }))?.body);
-        }
-        Ok(known.unwrap_or_default()["id"].take())
+    fn gitea_label(&self, name: &str, verdict: Verdict) -> Sent<Json> {
+        let url = format!("{}/labels", self.request.repo_url());
+        let known = self
+            .http
+            .get_all(&url)?
+            .into_iter()
+            .find(|label| name_of(label) == name);
+        let label = match known {
+            Some(label) => label,
+            None => {
+                self.http
+                    .post(&url, &json!({ "name": name, "color": color_of(verdict) }))?
+                    .body
+            }
+        };
+        Ok(label["id"].clone())
+    }
+}
+
+/// GitLab lists bare names.
+fn name_of(label: &Json) -> &str {
+    label["name"]
+        .as_str()
+        .or(label.as_str())
+        .unwrap_or_default()
+}
+
+fn color_of(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Pass => "#2da44e",
+        Verdict::Review => "#d4a72c",
+        Verdict::Stop => "#cf222e",
     }
 }

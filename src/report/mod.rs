@@ -1,17 +1,13 @@
-//! The report, and the formats that render it. The formats decide nothing.
+//! The report: what an update will do, as one value that every format renders.
 
 mod build;
-mod fingerprint;
-mod html;
-mod markdown;
 mod model;
-mod picture;
-mod sarif;
-mod terminal;
-mod wording;
-mod workflow;
+mod options;
+mod queries;
 
-pub use markdown::{Dialect, Links};
+pub(crate) use build::{RecordedFingerprints, of_audit, of_update};
 pub use model::*;
-pub use terminal::Layout;
-pub(crate) use wording::json;
+pub use options::{Dialect, Layout, Links};
+pub(crate) use queries::{RuleText, rule_texts};
+
+pub use crate::words::{Confidence, Fate, Impact, Location, Severity, Verdict};

@@ -3,331 +3,298 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use crate::behavior::Impact;
+use crate::words::{Confidence, Fate, Impact, Location, Severity, Verdict};
 
-macro_rules! records {
-    ($($item:item)*) => { $(#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)] $item)* };
+/// What an update will do, for one or more stacks.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Report {
+    /// The version of this format. New fields do not raise it.
+    pub version: u32,
+    /// The worst verdict of any stack.
+    pub verdict: Verdict,
+    /// Worst first.
+    pub stacks: Vec<StackReport>,
+    /// Stacks that could not be read. With any, the exit status is 2 and the verdict is not `pass`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub errors: Vec<String>,
 }
 
-macro_rules! words {
-    ($($item:item)*) => {$(
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
-        #[serde(rename_all = "kebab-case")]
-        $item
-    )*};
+/// One root stack. The resources of its nested stacks are `Stack/LogicalId`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct StackReport {
+    /// The stack's name, or its template's where that is not known.
+    pub name: String,
+    /// Where the changes come from.
+    pub source: Source,
+    /// The worst severity among the findings that are not acknowledged.
+    pub verdict: Verdict,
+    /// The ARN of the change set, if it can still be executed as far as cfnrisk knows.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub change_set: Option<String>,
+    /// The verdict in a few words.
+    #[serde(default)]
+    pub summary: String,
+    /// Every resource that changes, worst first.
+    pub changes: Vec<Change>,
+    /// Removed and added resources that are the same thing.
+    pub renames: Vec<Rename>,
+    /// Worst first, with those of one root cause together.
+    pub findings: Vec<Finding>,
+    /// What could not be checked.
+    pub unknowns: Vec<String>,
+    /// Facts that bear on the result.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub remarks: Vec<String>,
+    /// In an audit: the resources that hold data or an identity, most exposed first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub exposures: Vec<Exposure>,
 }
 
-records! {
-    /// What an update will do, for one or more stacks.
-    pub struct Report {
-        /// The version of this format. New fields do not raise it.
-        pub version: u32,
-        /// The worst verdict of any stack.
-        pub verdict: Verdict,
-        /// Worst first.
-        pub stacks: Vec<StackReport>,
-        /// Stacks that could not be read. With any, the exit status is 2 and the verdict is not `pass`.
-        #[serde(default, skip_serializing_if = "Vec::is_empty")]
-        pub errors: Vec<String>,
-    }
-
-    /// One root stack. The resources of its nested stacks are `Stack/LogicalId`.
-    pub struct StackReport {
-        /// The stack's name, or its template's where that is not known.
-        pub name: String,
-        /// Where the changes come from.
-        pub source: Source,
-        /// The worst severity among the findings that are not acknowledged.
-        pub verdict: Verdict,
-        /// The ARN of the change set, if it can still be executed as far as cfnrisk knows.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        pub change_set: Option<String>,
-        /// The verdict in a few words.
-        #[serde(default)]
-        pub summary: String,
-        /// Every resource that changes, worst first.
-        pub changes: Vec<Change>,
-        /// Removed and added resources that are the same thing.
-        pub renames: Vec<Rename>,
-        /// Worst first, with those of one root cause together.
-        pub findings: Vec<Finding>,
-        /// What could not be checked.
-        pub unknowns: Vec<String>,
-        /// Facts that bear on the result.
-        #[serde(default, skip_serializing_if = "Vec::is_empty")]
-        pub remarks: Vec<String>,
-        /// In an audit: the resources that hold data or an identity, most exposed first.
-        #[serde(default, skip_serializing_if = "Vec::is_empty")]
-        pub exposures: Vec<Exposure>,
-    }
-
-    /// What happens to one resource.
-    pub struct Change {
-        /// The logical ID.
-        pub id: String,
-        /// The resource type.
-        #[serde(rename = "type")]
-        pub resource_type: String,
-        /// What the update does to it.
-        pub impact: Impact,
-        /// Whether it needs no attention, so that reports for people fold it away.
-        #[serde(default)]
-        pub routine: bool,
-        /// The values that change.
-        #[serde(default)]
-        pub properties: Vec<Property>,
-        /// What becomes of the old resource, if it goes.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        pub old_resource: Option<OldResource>,
-        /// What its loss reaches, nearest first. Whole for a root cause; the nearest 25 further down a chain.
-        #[serde(default)]
-        pub dependents: Vec<Dependent>,
-        /// The parameter, mapping entry or resource whose edit started this.
-        #[serde(default)]
-        pub root: String,
-        /// The changed resource through which that edit reaches this one.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        pub through: Option<String>,
-        /// Such as "if condition X holds", where that cannot be decided.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        pub condition: Option<String>,
-        /// Such as a disagreement between AWS's reply and the templates.
-        #[serde(default, skip_serializing_if = "Vec::is_empty")]
-        pub remarks: Vec<String>,
-    }
-
-    /// One value that changes. Secrets read `****`.
-    pub struct Property {
-        /// Such as `Environment.Variables.HOST` or `Tags[0].Value`.
-        pub path: String,
-        /// What this value's change does to the resource.
-        pub impact: Impact,
-        /// Given where the change replaces, interrupts or raises a finding, or with `--show-values`.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        pub before: Option<String>,
-        /// Given with `before`.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        pub after: Option<String>,
-        /// Empty for a plain edit of the template.
-        #[serde(default)]
-        pub caused_by: Vec<String>,
-    }
-
-    /// What becomes of a resource that is replaced or removed.
-    pub struct OldResource {
-        /// The outcome.
-        pub fate: Fate,
-        /// The policy that decides it.
-        pub policy: String,
-        /// That policy's value.
-        pub value: String,
-        /// Where the value comes from.
-        pub from: PolicySource,
-    }
-
-    /// Something that refers to a resource.
-    pub struct Dependent {
-        /// A logical ID, or `stack/LogicalId` in another stack.
-        pub id: String,
-        /// What it is.
-        #[serde(default)]
-        pub kind: DependentKind,
-        /// The property that holds the reference, or an export's name.
-        pub via: String,
-        /// What happens to it in turn.
-        pub impact: Impact,
-        /// The dependent that it refers to, where the reference is not direct.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        pub through: Option<String>,
-    }
-
-    /// A resource under a new logical ID.
-    pub struct Rename {
-        /// The old ID.
-        pub from: String,
-        /// The new ID; `stack/LogicalId` if it is in another stack.
-        pub to: String,
-        /// That other stack.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        pub to_stack: Option<String>,
-        /// How sure the pairing is.
-        pub confidence: Confidence,
-        /// What it rests on.
-        pub evidence: String,
-    }
-
-    /// One thing that will go wrong.
-    pub struct Finding {
-        /// The rule's ID.
-        pub rule: String,
-        /// How bad it is.
-        pub severity: Severity,
-        /// The logical ID: the old one, if the resource is renamed.
-        pub resource: String,
-        /// The resource type.
-        #[serde(default, rename = "type", skip_serializing_if = "Option::is_none")]
-        pub resource_type: Option<String>,
-        /// The path of the CDK construct that makes the resource.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        pub construct: Option<String>,
-        /// What will happen.
-        pub message: String,
-        /// The error that AWS will give.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        pub aws_error: Option<String>,
-        /// The chain of causes, root first.
-        #[serde(default)]
-        pub why: Vec<String>,
-        /// Which policy is in force.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        pub policy: Option<String>,
-        /// What else is reached.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        pub hits: Option<String>,
-        /// The safe way, one step a line.
-        pub fix: String,
-        /// The source line.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        pub location: Option<Location>,
-        /// The parameter, mapping entry or resource whose edit started this.
-        #[serde(default)]
-        pub root: String,
-        /// Identifies the change, for an acknowledgement.
-        #[serde(default)]
-        pub fingerprint: String,
-        /// Present if the project has accepted this risk.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        pub acknowledged: Option<Acknowledgement>,
-    }
-
-    /// A place in a template.
-    pub struct Location {
-        /// The file as it was named, or a description of a template that is no file.
-        pub file: String,
-        /// Counted from 1.
-        pub line: usize,
-    }
-
-    /// An accepted risk.
-    pub struct Acknowledgement {
-        /// Why it was accepted.
-        pub reason: String,
-        /// Whether the pull request under review adds the acknowledgement itself.
-        pub added_by_this_change: bool,
-    }
-
-    /// What one edit could do to a resource.
-    pub struct Exposure {
-        /// The logical ID.
-        pub id: String,
-        /// The resource type.
-        #[serde(rename = "type")]
-        pub resource_type: String,
-        /// The data in it.
-        pub holds: Option<String>,
-        /// What outsiders know it by.
-        pub identity: Option<String>,
-        /// Higher is worse. Only the order means anything.
-        pub score: usize,
-        /// What a replacement would do.
-        pub on_replacement: OldResource,
-        /// What a removal or a rename would do.
-        pub on_removal: OldResource,
-        /// Deletion protection and the stack policy.
-        pub guards: Vec<String>,
-        /// The properties that can replace it, those that are set first.
-        pub replacing_properties: Vec<String>,
-        /// The parameters that can, directly or through a chain.
-        pub replacing_parameters: Vec<String>,
-        /// The nearest 100 resources whose replacement can.
-        pub replacing_resources: Vec<String>,
-        /// The nearest 100 that refer to it.
-        pub dependents: Vec<Dependent>,
-        /// Where it is declared.
-        pub location: Option<Location>,
-    }
+/// What happens to one resource.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Change {
+    /// The logical ID.
+    pub id: String,
+    /// The resource type.
+    #[serde(rename = "type")]
+    pub resource_type: String,
+    /// What the update does to it.
+    pub impact: Impact,
+    /// Whether it needs no attention, so that reports for people fold it away.
+    #[serde(default)]
+    pub routine: bool,
+    /// The values that change.
+    #[serde(default)]
+    pub properties: Vec<Property>,
+    /// What becomes of the old resource, if it goes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub old_resource: Option<OldResource>,
+    /// What its loss reaches, nearest first. Whole for a root cause; the nearest 25 further down a chain.
+    #[serde(default)]
+    pub dependents: Vec<Dependent>,
+    /// The parameter, mapping entry or resource whose edit started this.
+    #[serde(default)]
+    pub root: String,
+    /// The changed resource through which that edit reaches this one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub through: Option<String>,
+    /// Such as "if condition X holds", where that cannot be decided.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub condition: Option<String>,
+    /// Such as a disagreement between AWS's reply and the templates.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub remarks: Vec<String>,
 }
 
-words! {
-    /// The result in one word.
-    pub enum Verdict {
-        /// At most notes.
-        Pass,
-        /// A person should look.
-        Review,
-        /// Do not run the update as it is.
-        Stop,
-    }
+/// One value that changes. Secrets read `****`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Property {
+    /// Such as `Environment.Variables.HOST` or `Tags[0].Value`.
+    pub path: String,
+    /// What this value's change does to the resource.
+    pub impact: Impact,
+    /// Given where the change replaces, interrupts or raises a finding, or with `--show-values`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub before: Option<String>,
+    /// Given with `before`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub after: Option<String>,
+    /// Empty for a plain edit of the template.
+    #[serde(default)]
+    pub caused_by: Vec<String>,
+}
 
-    /// How bad a finding is.
-    pub enum Severity {
-        /// Worth knowing.
-        Note,
-        /// A person should look.
-        Review,
-        /// Data is lost, or the update fails or breaks something.
-        Stop,
-    }
+/// What becomes of a resource that is replaced or removed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct OldResource {
+    /// The outcome.
+    pub fate: Fate,
+    /// The policy that decides it.
+    pub policy: String,
+    /// That policy's value.
+    pub value: String,
+    /// Where the value comes from.
+    pub from: PolicySource,
+}
 
-    /// Where a stack's changes come from.
-    #[derive(Default)]
-    pub enum Source {
-        /// Computed from templates.
-        #[default]
-        Prediction,
-        /// AWS's change set.
-        ChangeSet,
-        /// There is no update: one template was examined.
-        Audit,
-    }
+/// Something that refers to a resource.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Dependent {
+    /// A logical ID, or `stack/LogicalId` in another stack.
+    pub id: String,
+    /// What it is.
+    #[serde(default)]
+    pub kind: DependentKind,
+    /// The property that holds the reference, or an export's name.
+    pub via: String,
+    /// What happens to it in turn.
+    pub impact: Impact,
+    /// The dependent that it refers to, where the reference is not direct.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub through: Option<String>,
+}
 
-    /// What becomes of an old resource, least protective first.
-    pub enum Fate {
-        /// It is deleted.
-        Deleted,
-        /// The policy cannot be seen.
-        Unknown,
-        /// It is deleted after a final snapshot.
-        Snapshotted,
-        /// It stays, outside the stack.
-        Retained,
-    }
+/// A resource under a new logical ID.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Rename {
+    /// The old ID.
+    pub from: String,
+    /// The new ID; `stack/LogicalId` if it is in another stack.
+    pub to: String,
+    /// That other stack.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub to_stack: Option<String>,
+    /// How sure the pairing is.
+    pub confidence: Confidence,
+    /// What it rests on.
+    pub evidence: String,
+}
 
-    /// Where a policy's value comes from.
-    pub enum PolicySource {
-        /// The resource sets it.
-        Template,
-        /// The type's default.
-        Default,
-        /// AWS's reply.
-        ChangeSet,
-        /// The nested stack that holds the resource.
-        NestedStack,
-        /// No template was given, or the value depends on something unknown.
-        NotSeen,
-    }
+/// One thing that will go wrong.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The rule's ID.
+    pub rule: String,
+    /// How bad it is.
+    pub severity: Severity,
+    /// The logical ID: the old one, if the resource is renamed.
+    pub resource: String,
+    /// The resource type.
+    #[serde(default, rename = "type", skip_serializing_if = "Option::is_none")]
+    pub resource_type: Option<String>,
+    /// The path of the CDK construct that makes the resource.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub construct: Option<String>,
+    /// What will happen.
+    pub message: String,
+    /// The error that AWS will give.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub aws_error: Option<String>,
+    /// The chain of causes, root first.
+    #[serde(default)]
+    pub why: Vec<String>,
+    /// Which policy is in force.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub policy: Option<String>,
+    /// What else is reached.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hits: Option<String>,
+    /// The safe way, one step a line.
+    pub fix: String,
+    /// The source line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
+    /// The parameter, mapping entry or resource whose edit started this.
+    #[serde(default)]
+    pub root: String,
+    /// Identifies the change, for an acknowledgement.
+    #[serde(default)]
+    pub fingerprint: String,
+    /// Present if the project has accepted this risk.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub acknowledged: Option<Acknowledgement>,
+}
 
-    /// How sure a rename is.
-    pub enum Confidence {
-        /// The two resemble each other.
-        Possible,
-        /// The same dependents, or nearly the same values.
-        Likely,
-        /// The same properties, name or construct path.
-        Certain,
-    }
+/// An accepted risk.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Acknowledgement {
+    /// Why it was accepted.
+    pub reason: String,
+    /// Whether the pull request under review adds the acknowledgement itself.
+    pub added_by_this_change: bool,
+}
 
-    /// What a dependent is.
-    #[derive(Default)]
-    pub enum DependentKind {
-        /// A resource of this stack.
-        #[default]
-        Resource,
-        /// An output.
-        Output,
-        /// An output that is exported.
-        Export,
-        /// Another stack, or a resource in it.
-        OtherStack,
-    }
+/// What one edit could do to a resource.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Exposure {
+    /// The logical ID.
+    pub id: String,
+    /// The resource type.
+    #[serde(rename = "type")]
+    pub resource_type: String,
+    /// The data in it.
+    pub holds: Option<String>,
+    /// What outsiders know it by.
+    pub identity: Option<String>,
+    /// Higher is worse. Only the order means anything.
+    pub score: usize,
+    /// What a replacement would do.
+    pub on_replacement: OldResource,
+    /// What a removal or a rename would do.
+    pub on_removal: OldResource,
+    /// Deletion protection and the stack policy.
+    pub guards: Vec<String>,
+    /// The properties that can replace it, those that are set first.
+    pub replacing_properties: Vec<String>,
+    /// The parameters that can, directly or through a chain.
+    pub replacing_parameters: Vec<String>,
+    /// The nearest 100 resources whose replacement can.
+    pub replacing_resources: Vec<String>,
+    /// The nearest 100 that refer to it.
+    pub dependents: Vec<Dependent>,
+    /// Where it is declared.
+    pub location: Option<Location>,
+}
+
+/// Where a stack's changes come from.
+#[derive(
+    Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Source {
+    /// Computed from templates.
+    #[default]
+    Prediction,
+    /// AWS's change set.
+    ChangeSet,
+    /// There is no update: one template was examined.
+    Audit,
+}
+
+/// Where a policy's value comes from.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum PolicySource {
+    /// The resource sets it.
+    Template,
+    /// The type's default.
+    Default,
+    /// AWS's reply.
+    ChangeSet,
+    /// The nested stack that holds the resource.
+    NestedStack,
+    /// No template was given, or the value depends on something unknown.
+    NotSeen,
+}
+
+/// What a dependent is.
+#[derive(
+    Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum DependentKind {
+    /// A resource of this stack.
+    #[default]
+    Resource,
+    /// An output.
+    Output,
+    /// An output that is exported.
+    Export,
+    /// Another stack, or a resource in it.
+    OtherStack,
 }

@@ -1,56 +1,118 @@
+use foldhash::HashMap;
+
 use super::prelude::*;
-use crate::analysis::claims_of;
+use crate::analysis::{Claim, claims_of};
 use crate::behavior::overlay::KeyRow;
+use crate::template::Stack;
 
 pub const RULE: Rule = Rule {
-    id: "cleanup-deletes-new",
     severity: Stop,
     summary: "The update succeeds, then deleting the old resource undoes the new one.",
-    why: "Some resources write to a slot that holds one thing: a queue's policy, a DNS record, a security group rule. \
-          The new resource takes the slot over, and the cleanup of the old one then empties it. The stack reports success.",
+    why: "Some resources write to a slot that holds one thing: a queue's policy, a DNS record, a \
+          security group rule. The new resource takes the slot over, and the cleanup of the old \
+          one then empties it. The stack reports success.",
     safe_way: "Keep the logical ID, or deploy DeletionPolicy: Retain on the old resource first.",
-    outcome: "will be undone by the cleanup",
-    check,
+    outcome: Outcome::Will("be undone by the cleanup"),
+    check: Some(check),
     audit: None,
 };
 
+const USUAL_EFFECT: &str = "the new one takes it over, then deleting the old one empties it";
+
+/// Two resources that write one slot.
+struct SharedSlot<'a> {
+    going: &'a Resource,
+    rival: &'a Resource,
+    row: &'static KeyRow,
+}
+
 fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
-    let takeovers = analysis.collisions.iter().filter(|collision| collision.is_takeover());
-    let takeovers =
-        takeovers.filter_map(|collision| Some((collision.holder, collision.claimant.resource(), collision.claim.row?)));
-    for (holder, rival, row) in takeovers.chain(shared_slots(analysis)) {
-        let Some(going) = analysis.update.changes.get(&holder.id) else { continue };
-        let Some(policy) = analysis.fate(going).filter(|old| old.fate != Fate::Retained) else { continue };
-        let effect = row.effect.as_deref().unwrap_or("the new one takes it over, then deleting the old one empties it");
-        let rival = if rival.id == holder.id { "its replacement" } else { &rival.id };
-        let message =
-            format!("{} and {rival} write the same {}: {}.", holder.id, row.what, advice::fill(effect, going, ""));
+    for SharedSlot { going, rival, row } in taken_over(analysis).chain(shared_all_along(analysis)) {
+        let Some(change) = analysis.update.changes.get(&going.id) else {
+            continue;
+        };
+        let Some(coverage) = analysis
+            .coverage(change)
+            .filter(|old| old.fate != Fate::Retained)
+        else {
+            continue;
+        };
+        let filling = Filling::of_change(change, "");
+        let effect = filling.fill(row.effect.as_deref().unwrap_or(USUAL_EFFECT));
+        let rival = if rival.id == going.id {
+            "its replacement"
+        } else {
+            rival.id.as_str()
+        };
+        let what = row.what.as_deref().unwrap_or("name");
+
         findings
-            .on(going, if row.unverified { Review } else { Stop }, message)
-            .error(row.error.as_ref())
-            .fix(advice::avoid(analysis, going))
-            .fix([format!(
-                "Or first deploy only {}: Retain on {}, so that nothing is cleaned up.",
-                policy.policy, holder.id
-            )])
-            .fix(advice::filled(&row.fix, going, ""));
+            .on(
+                change,
+                Stop,
+                format!("{} and {rival} write the same {what}: {effect}.", going.id),
+            )
+            .resting_on(row.basis)
+            .aws_error(row.error.as_ref())
+            .ways(avoid(analysis, change))
+            .way(Deployment::RetainFirst {
+                id: &going.id,
+                policy: coverage.policy,
+            })
+            .ways_of_row(&row.fix, &filling);
     }
 }
 
+fn taken_over<'a>(analysis: &Analysis<'a>) -> impl Iterator<Item = SharedSlot<'a>> {
+    analysis.collisions.found.iter().filter_map(|collision| {
+        let row = collision.claim.row.filter(|row| row.cleanup)?;
+        Some(SharedSlot {
+            going: collision.holder,
+            rival: collision.claimant.resource(),
+            row,
+        })
+    })
+}
+
 /// Removed resources, each with one that stays untouched and writes the same slot.
-fn shared_slots<'a>(analysis: &Analysis<'a>) -> Vec<(&'a Resource, &'a Resource, &'static KeyRow)> {
-    let update = analysis.update;
-    let slots = |resource: &'a Resource| {
-        let has_slot = resource.behavior.overlay.key.iter().any(|row| row.cleanup);
-        let claims = has_slot.then(|| claims_of(resource, &update.old)).into_iter().flatten();
-        claims
-            .filter_map(move |claim| Some(((claim.space, claim.key), (resource, claim.row.filter(|row| row.cleanup)?))))
+fn shared_all_along<'a>(analysis: &Analysis<'a>) -> Vec<SharedSlot<'a>> {
+    let stack = analysis.update.old_stack();
+    let mut emptied = HashMap::default();
+    for (_, old) in analysis
+        .outgoing()
+        .filter(|(change, _)| change.impact == Impact::Remove)
+    {
+        emptied.extend(slots_of(old, stack).map(|slot| ((slot.space, slot.key), old)));
+    }
+    if emptied.is_empty() {
+        return Vec::new();
+    }
+
+    let mut shared = Vec::new();
+    let untouched = stack
+        .all()
+        .filter(|resource| !analysis.update.changes.contains_key(&resource.id));
+    for rival in untouched.filter(|resource| resource.condition.is_none()) {
+        for slot in slots_of(rival, stack) {
+            if let Some(row) = slot.row
+                && let Some(going) = emptied.get(&(slot.space, slot.key))
+            {
+                shared.push(SharedSlot { going, rival, row });
+            }
+        }
+    }
+    shared
+}
+
+fn slots_of<'a>(
+    resource: &'a Resource,
+    stack: &Stack,
+) -> impl Iterator<Item = Claim<'a>> + use<'a> {
+    let has_slot = resource.behavior.overlay.key.iter().any(|row| row.cleanup);
+    let claims = if has_slot {
+        claims_of(resource, stack)
+    } else {
+        Vec::new()
     };
-    let removed = analysis.outgoing().filter(|(change, _)| change.impact == Impact::Remove);
-    let emptied: foldhash::HashMap<_, _> = removed.flat_map(|(_, old)| slots(old)).collect();
-    let stays = |resource: &&Resource| {
-        !emptied.is_empty() && resource.condition.is_none() && !update.changes.contains_key(&resource.id)
-    };
-    let kept = update.old.resources.values().filter(stays).flat_map(slots);
-    kept.filter_map(|(slot, (stayer, _))| emptied.get(&slot).map(|&(going, row)| (going, stayer, row))).collect()
+    claims.into_iter().filter(Claim::can_be_taken_over)
 }

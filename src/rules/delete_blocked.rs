@@ -1,99 +1,141 @@
+use super::advice::Step;
 use super::prelude::*;
 use crate::analysis::Obstacle;
-use crate::text::shell_word;
+use crate::behavior::overlay::Basis;
+use crate::words::text::shell_word;
 
 pub const RULE: Rule = Rule {
-    id: "delete-blocked",
     severity: Stop,
-    summary: "The old resource cannot be deleted: another stack uses it, it is protected, or it is not empty.",
-    why: "The delete runs in the cleanup, where it hangs or fails. The update still ends as complete, and the old \
-          resource is left outside the stack. A template does not show whether a bucket or a repository is empty, so \
-          cfnrisk assumes that it is not.",
-    safe_way: "Move the users away, switch the protection off or empty the resource first. Or retain it on purpose.",
-    outcome: "cannot be deleted",
-    check,
+    summary: "The old resource cannot be deleted: another stack uses it, it is protected, or it \
+              is not empty.",
+    why: "The delete runs in the cleanup, where it hangs or fails. The update still ends as \
+          complete, and the old resource is left outside the stack. A template does not show \
+          whether a bucket or a repository is empty, so cfnrisk assumes that it is not.",
+    safe_way: "Move the users away, switch the protection off or empty the resource first. Or \
+               retain it on purpose.",
+    outcome: Outcome::Cannot("be deleted"),
+    check: Some(check),
     audit: None,
 };
 
+/// What is in the way of one delete.
+struct Block<'a> {
+    reason: String,
+    basis: Basis,
+    aws_error: Option<&'static str>,
+    way_through: Vec<Step<'a>>,
+}
+
 fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
-    let update = analysis.update;
-    if update.deletes_stack && analysis.surroundings.termination_protection {
+    if analysis.update.deletes_stack() && analysis.surroundings.termination_protection {
+        let message = "The stack has termination protection, so it cannot be deleted.";
         findings
-            .on_id(&update.name, Stop, "The stack has termination protection, so it cannot be deleted.".into())
-            .headline("stack", RULE.outcome)
-            .fix(["Switch it off with `aws cloudformation update-termination-protection`."]);
+            .on_stack(analysis.update.name(), Stop, message.into())
+            .way(Chore::LiftTerminationProtection);
     }
-    let ending = if update.deletes_stack {
+
+    let mut may_be_held = Vec::new();
+    for (change, old) in analysis
+        .deleted_or_left()
+        .filter(|(change, _)| !analysis.is_retained(change))
+    {
+        let Some(block) =
+            held_by_other_stacks(analysis, old).or_else(|| own_obstacle(analysis, old))
+        else {
+            if !old.behavior.overlay.held.is_empty() && !change.is_routine() {
+                may_be_held.push(old);
+            }
+            continue;
+        };
+        findings
+            .on(change, Stop, message(analysis, change, &block.reason))
+            .resting_on(block.basis)
+            .aws_error(block.aws_error)
+            .with_policy()
+            .ways(avoid(analysis, change))
+            .ways([block.way_through])
+            .besides(listing_command(analysis, old).map(|command| Chore::ListHolders { command }));
+    }
+    findings.doubts.extend(doubts(analysis, &may_be_held));
+}
+
+fn held_by_other_stacks<'a>(analysis: &Analysis<'a>, old: &Resource) -> Option<Block<'a>> {
+    let row = old.behavior.overlay.held.first()?;
+    let users = analysis.uses.of_resource(&old.id).iter();
+    let holders: Vec<_> = users.filter(|user| user.holds(old)).collect();
+    let stacks = distinct(holders.iter().map(|user| user.stack.as_str()));
+    (!holders.is_empty()).then(|| Block {
+        reason: format!(
+            "it is deleted while {} still uses it: {}",
+            listed(&holders, 5),
+            row.effect
+        ),
+        basis: row.basis,
+        aws_error: row.error.as_deref(),
+        way_through: vec![Deployment::UsersFirst { stacks }.into()],
+    })
+}
+
+fn own_obstacle<'a>(analysis: &Analysis<'a>, old: &Resource) -> Option<Block<'a>> {
+    Some(match analysis.obstacle(old)? {
+        Obstacle::Protection(row) => Block {
+            reason: format!("it is deleted while {} is on, which AWS refuses", row.path),
+            basis: row.basis,
+            aws_error: None,
+            way_through: vec![
+                Deployment::ProtectionOffFirst { path: &row.path }.into(),
+                Deployment::RetainToKeep.into(),
+            ],
+        },
+        Obstacle::Content(row) => Block {
+            reason: "it is deleted, which fails unless it is empty (a template does not show that)"
+                .to_owned(),
+            basis: row.basis,
+            aws_error: row.error.as_deref(),
+            way_through: vec![Chore::EmptyIt.into(), Deployment::RetainToKeep.into()],
+        },
+    })
+}
+
+fn message(analysis: &Analysis<'_>, change: &ResourceChange, reason: &str) -> String {
+    let ending = if analysis.update.deletes_stack() {
         "The stack ends in DELETE_FAILED."
     } else {
         "The update still completes, and the old one is left outside the stack."
     };
-    let mut unchecked = Vec::new();
-    for (change, old) in analysis.outgoing().filter(|(_, old)| !analysis.is_kept_by_collision(&old.id)) {
-        if analysis.is_retained(change) {
-            continue;
-        }
-        let (id, held) = (&old.id, old.behavior.overlay.held.first());
-        let start = advice::opening(analysis, change);
-        let emptied = analysis
-            .data(old)
-            .filter(|_| analysis.successor(id).is_some())
-            .map(|data| format!(" The application moves to a new, empty {}.", data.noun));
-        let holders: Vec<_> = analysis.outside_users(id).filter(|user| user.holds(old)).collect();
-        let (severity, reason, error, step) = match (held, analysis.obstacle(old)) {
-            (Some(row), _) if !holders.is_empty() => (
-                if row.unverified { Review } else { Stop },
-                format!("it is deleted while {} still uses it: {}", listed(&holders, 5), row.effect),
-                row.error.as_ref(),
-                format!(
-                    "Or first deploy {} without it, then make this change.",
-                    listed(holders.iter().map(|user| &user.stack).collect::<indexmap::IndexSet<_>>(), 8)
-                ),
-            ),
-            (_, Some(Obstacle::Protection(path))) => (
-                Stop,
-                format!("it is deleted while {path} is on, which AWS refuses"),
-                None,
-                format!(
-                    "Or, to really delete it, first deploy only {path} switched off. To keep it, deploy Retain first."
-                ),
-            ),
-            (_, Some(Obstacle::Content(row))) => (
-                if row.unverified { Review } else { Stop },
-                "it is deleted, which fails unless it is empty (a template does not show that)".to_owned(),
-                row.error.as_ref(),
-                "Or save what you need and empty it first. To keep it, deploy Retain first.".to_owned(),
-            ),
-            (held, None) => {
-                unchecked.extend(held.filter(|_| !change.is_routine()).map(|_| old));
-                continue;
-            }
-        };
-        findings
-            .on(change, severity, format!("{start} {reason}. {ending}{}", emptied.unwrap_or_default()))
-            .error(error)
-            .with_policy()
-            .fix(advice::avoid(analysis, change))
-            .fix([step])
-            .fix(listing_command(analysis, old).map(|command| format!("List what else holds it with `{command}`.")));
+    let mut message = format!("{} {reason}. {ending}", phrases::opening(analysis, change));
+    if let Some(data) = change.outgoing().and_then(|old| analysis.data(old))
+        && analysis.successor(change.id()).is_some()
+    {
+        message += &format!(" The application moves to a new, empty {}.", data.noun);
     }
-    note_unchecked(analysis, findings, &unchecked);
+    message
 }
 
 fn listing_command(analysis: &Analysis<'_>, old: &Resource) -> Option<String> {
     let command = old.behavior.overlay.held.first()?.list_holders.as_ref()?;
-    Some(command.replace("{physical_id}", &shell_word(analysis.physical_id(&old.id)?)))
+    let physical_id = shell_word(analysis.physical_id(&old.id)?);
+    Some(command.replace("{physical_id}", &physical_id))
 }
 
-fn note_unchecked(analysis: &Analysis<'_>, findings: &mut Findings<'_>, going: &[&Resource]) {
-    let is_unchecked = |old: &&&Resource| !analysis.surroundings.searched || analysis.physical_id(&old.id).is_none();
-    if let ids @ [_, ..] = &going.iter().filter(is_unchecked).map(|old| &old.id).collect::<Vec<_>>()[..] {
-        findings.unknowns.push(format!("outside users of {}, which would block the delete, were not checked; that takes --consumers and --resources", listed(ids, 5)));
+/// Who else might hold these resources.
+fn doubts(analysis: &Analysis<'_>, going: &[&Resource]) -> Vec<Doubt> {
+    let ids = going.iter().map(|old| old.id.clone());
+    let unsearched: Vec<_> = ids
+        .filter(|id| !analysis.uses.were_searched || analysis.physical_id(id).is_none())
+        .collect();
+
+    let mut doubts = Vec::new();
+    if !unsearched.is_empty() {
+        doubts.push(Doubt::of_stack(Reason::UnsearchedHolders(unsearched)));
     }
     for old in going {
-        let command = listing_command(analysis, old);
-        findings.unknowns.extend(command.map(|command| {
-            format!("holders of {} that were made outside CloudFormation; list them with `{command}`", old.id)
-        }));
+        if let Some(listing_command) = listing_command(analysis, old) {
+            doubts.push(Doubt::of_change(
+                &old.id,
+                Reason::HoldersMadeByHand { listing_command },
+            ));
+        }
     }
+    doubts
 }

@@ -1,58 +1,104 @@
 use super::prelude::*;
+use crate::analysis::Use;
 
 pub const RULE: Rule = Rule {
-    id: "dependents-affected",
     severity: Review,
     summary: "A resource is replaced, and other resources or outputs depend on it.",
-    why: "Each dependent in the stack is updated, or replaced in turn. One in another stack is not: it goes on pointing at \
-          a resource that is gone. It is a note where nothing depends on the resource or it only may be replaced, and \
-          nothing for a routine or intended replacement.",
-    safe_way: "Check that each dependent can take the switch, and deploy other stacks with the new value afterwards.",
-    outcome: "will be replaced under its dependents",
-    check,
+    why: "Each dependent in the stack is updated, or replaced in turn. One in another stack is \
+          not: it goes on pointing at a resource that is gone. It is a note where nothing depends \
+          on the resource or it only may be replaced, and nothing for a routine or intended \
+          replacement.",
+    safe_way: "Check that each dependent can take the switch, and deploy other stacks with the \
+               new value afterwards.",
+    outcome: Outcome::Will("be replaced under its dependents"),
+    check: Some(check),
     audit: None,
 };
 
 fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
-    for (change, old) in analysis.outgoing().filter(|(change, _)| !change.is_routine()) {
-        let start = format!("{} {}", old.id, advice::event(analysis, change));
-        let is_kept = analysis.is_retained(change);
-        let outsiders: Vec<_> = analysis.outside_users(&old.id).filter(|user| is_kept || !user.holds(old)).collect();
+    for (change, old) in analysis
+        .outgoing()
+        .filter(|(change, _)| !change.is_routine())
+    {
+        // A user that blocks the delete is reported as that.
+        let is_retained = analysis.is_retained(change);
+        let users = analysis.uses.of_resource(&old.id).iter();
+        let outsiders: Vec<_> = users
+            .filter(|user| is_retained || !user.holds(old))
+            .collect();
+
         if !outsiders.is_empty() {
-            let outcome = if is_kept { "goes on using the old one" } else { "is not repointed, and breaks" };
-            findings
-                .on(change, Review, format!("{start}{} {} {outcome}.", advice::so(change), listed(&outsiders, 5)))
-                .headline(old.noun(), "will go while another stack uses it")
-                .fix(advice::avoid(analysis, change))
-                .fix([format!(
-                    "Or keep the old one until {} has been deployed with the new value.",
-                    outsiders[0].stack
-                )]);
+            in_other_stacks(analysis, change, &outsiders, findings);
         } else if change.impact.replaces() {
-            let has_dependents = !analysis.dependents(&old.id, 1).is_empty();
-            let gap = if old.behavior.schema.deletes_first {
-                " The old one is deleted first, so there is a gap."
-            } else {
-                ""
-            };
-            let effect = match has_dependents {
-                true => format!("{} what depends on it is switched to the new one", advice::so(change)),
-                false => format!(
-                    " because of {}",
-                    listed(
-                        change.deciding_edits().map(|edit| edit.path.property()).collect::<indexmap::IndexSet<_>>(),
-                        3
-                    )
-                ),
-            };
-            findings
-                .on(
-                    change,
-                    if has_dependents && change.impact == Impact::Replace { Review } else { Note },
-                    format!("{start}{}.{gap}", effect.trim_end_matches(" because of ")),
-                )
-                .fix(advice::avoid(analysis, change))
-                .fix(["Or check that each dependent can take the switch."]);
+            in_this_stack(analysis, change, old, findings);
         }
+    }
+}
+
+fn in_other_stacks<'a>(
+    analysis: &Analysis<'a>,
+    change: &'a ResourceChange,
+    users: &[&'a Use],
+    findings: &mut Findings<'a>,
+) {
+    let effect = if analysis.is_retained(change) {
+        "goes on using the old one"
+    } else {
+        "is not repointed, and breaks"
+    };
+    let opening = phrases::opening(analysis, change);
+    findings
+        .on(
+            change,
+            Review,
+            format!("{opening} {} {effect}.", listed(users, 5)),
+        )
+        .outcome(Outcome::Will("go while another stack uses it"))
+        .ways(avoid(analysis, change))
+        .way(Keep::UntilRepointed {
+            stack: &users[0].stack,
+        });
+}
+
+fn in_this_stack<'a>(
+    analysis: &Analysis<'a>,
+    change: &'a ResourceChange,
+    old: &Resource,
+    findings: &mut Findings<'a>,
+) {
+    let has_dependents = !analysis.dependents(&old.id, 1).is_empty();
+    let mut message = if has_dependents {
+        let opening = phrases::opening(analysis, change);
+        format!("{opening} what depends on it is switched to the new one.")
+    } else {
+        format!(
+            "{} {}{}.",
+            old.id,
+            phrases::event(analysis, change),
+            because_of(change)
+        )
+    };
+    if old.behavior.schema.deletes_first {
+        message += " The old one is deleted first, so there is a gap.";
+    }
+
+    let severity = if has_dependents && change.impact == Impact::Replace {
+        Review
+    } else {
+        Note
+    };
+    findings
+        .on(change, severity, message)
+        .ways(avoid(analysis, change))
+        .way(Chore::CheckDependents);
+}
+
+/// " because of Name", or nothing where a change set names no property.
+fn because_of(change: &ResourceChange) -> String {
+    let properties = distinct(change.deciding_edits().map(|edit| edit.path.property()));
+    if properties.is_empty() {
+        String::new()
+    } else {
+        format!(" because of {}", listed(properties, 3))
     }
 }

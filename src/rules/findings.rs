@@ -1,58 +1,103 @@
-//! What a rule fills in. The cause chain, the dependents and the source line are added afterwards.
+//! What a rule fills in. The chain of causes, the dependents and the line are added afterwards.
 
-use super::Rule;
-use crate::change::{Change, Edit};
-use crate::report::Severity;
-use crate::template::{Place, Resource, Value};
+use super::advice::{Advice, Route, Step};
+use super::{Filling, Rule};
+use crate::behavior::overlay::{Basis, Routes};
+use crate::change::{Doubt, Edit, ResourceChange};
+use crate::document::Place;
+use crate::template::Resource;
+use crate::value::Value;
+use crate::words::{LogicalId, RuleId, Severity};
 
 pub struct Findings<'a> {
-    pub(super) rule: &'static Rule,
-    pub(super) drafts: Vec<Draft<'a>>,
-    pub(super) unknowns: Vec<String>,
+    pub drafts: Vec<Draft<'a>>,
+    pub doubts: Vec<Doubt>,
+    /// The rule that is running.
+    pub(super) rule: RuleId,
 }
 
 pub struct Draft<'a> {
-    pub rule: &'static Rule,
+    pub rule: RuleId,
     pub severity: Severity,
-    pub resource: String,
-    pub subject: Option<&'a Resource>,
+    /// What it is filed under: a resource, an output, or the stack's name.
+    pub id: LogicalId,
+    pub resource: Option<&'a Resource>,
+    /// What a headline calls it.
     pub noun: &'a str,
-    pub outcome: &'static str,
+    pub outcome: Outcome,
+    /// False where it rests on a guess, or on something that only may happen.
+    pub is_certain: bool,
     pub message: String,
-    pub error: Option<String>,
-    pub fix: Vec<String>,
-    /// Where the cause chain starts.
-    pub change: Option<&'a Change>,
+    pub aws_error: Option<String>,
+    pub advice: Advice<'a>,
+    /// Where the chain of causes starts.
+    pub change: Option<&'a ResourceChange>,
     pub edit: Option<&'a Edit>,
+    /// Where left out, the place of the edit.
     pub place: Option<Place>,
     pub shows_policy: bool,
     /// Values that make this finding specific, beyond its change.
     pub evidence: Vec<Value>,
 }
 
+/// The end of a headline such as "2 databases ...".
+#[derive(Clone, Copy, PartialEq)]
+pub enum Outcome {
+    /// What follows "will", or "may" where that is not certain.
+    Will(&'static str),
+    /// What follows "cannot", or "may fail to".
+    Cannot(&'static str),
+    /// True as it stands.
+    Is(&'static str),
+}
+
 impl<'a> Findings<'a> {
-    pub(super) fn new(rule: &'static Rule) -> Self {
-        Self { rule, drafts: Vec::new(), unknowns: Vec::new() }
+    pub(super) fn new(doubts: Vec<Doubt>) -> Self {
+        Self {
+            drafts: Vec::new(),
+            doubts,
+            rule: RuleId::NotAnalyzed,
+        }
+    }
+
+    pub(super) fn for_rule(&mut self, rule: RuleId) -> &mut Self {
+        self.rule = rule;
+        self
     }
 
     /// A finding about something that is no resource, such as an output.
-    pub(super) fn on_id(&mut self, id: &str, severity: Severity, message: String) -> &mut Draft<'a> {
+    pub(super) fn on_id(
+        &mut self,
+        id: &LogicalId,
+        severity: Severity,
+        message: String,
+    ) -> &mut Draft<'a> {
         self.drafts.push_mut(Draft {
             rule: self.rule,
             severity,
-            resource: id.to_owned(),
-            subject: None,
+            id: id.clone(),
+            resource: None,
             noun: "resource",
-            outcome: self.rule.outcome,
+            outcome: Rule::of(self.rule).outcome,
+            is_certain: true,
             message,
-            error: None,
-            fix: Vec::new(),
+            aws_error: None,
+            advice: Advice::default(),
             change: None,
             edit: None,
             place: None,
             shows_policy: false,
             evidence: Vec::new(),
         })
+    }
+
+    pub(super) fn on_stack(
+        &mut self,
+        name: &str,
+        severity: Severity,
+        message: String,
+    ) -> &mut Draft<'a> {
+        self.on_id(&name.into(), severity, message).noun("stack")
     }
 
     /// A finding about a resource that does not change itself.
@@ -62,31 +107,80 @@ impl<'a> Findings<'a> {
         severity: Severity,
         message: String,
     ) -> &mut Draft<'a> {
-        let draft = self.on_id(&resource.id, severity, message).at(resource.place.clone());
-        (draft.subject, draft.noun) = (Some(resource), resource.noun());
-        draft
+        let draft = self.on_id(&resource.id, severity, message);
+        draft.resource = Some(resource);
+        draft.at(resource.place.clone()).noun(resource.noun())
     }
 
-    pub(super) fn on(&mut self, change: &'a Change, severity: Severity, message: String) -> &mut Draft<'a> {
+    pub(super) fn on(
+        &mut self,
+        change: &'a ResourceChange,
+        severity: Severity,
+        message: String,
+    ) -> &mut Draft<'a> {
         let draft = self.on_resource(change.resource(), severity, message);
-        (draft.change, draft.place) = (Some(change), None);
-        draft
+        draft.place = None;
+        draft.because(Some(change), None)
     }
 }
 
 impl<'a> Draft<'a> {
-    pub(super) fn fix<Step: Into<String>>(&mut self, steps: impl IntoIterator<Item = Step>) -> &mut Self {
-        self.fix.extend(steps.into_iter().map(Step::into));
+    /// Adds a way of one step. Any one way will do, and the best comes first.
+    pub(super) fn way(&mut self, step: impl Into<Step<'a>>) -> &mut Self {
+        self.ways([vec![step.into()]])
+    }
+
+    /// Adds a step to the last way.
+    pub(super) fn then(&mut self, step: impl Into<Step<'a>>) -> &mut Self {
+        match self.advice.routes.last_mut() {
+            Some(route) => route.push(step.into()),
+            None => self.advice.routes.push(vec![step.into()]),
+        }
         self
     }
 
-    pub(super) fn error<Text: Into<String>>(&mut self, text: Option<Text>) -> &mut Self {
-        self.error = text.map(Text::into);
+    pub(super) fn ways(&mut self, routes: impl IntoIterator<Item = Route<'a>>) -> &mut Self {
+        self.advice.routes.extend(routes);
         self
     }
 
-    pub(super) fn because(&mut self, change: Option<&'a Change>, edit: Option<&'a Edit>) -> &mut Self {
-        (self.change, self.edit) = (change, edit);
+    /// Adds the ways that an overlay row gives.
+    pub(super) fn ways_of_row(
+        &mut self,
+        routes: &'static Routes,
+        filling: &Filling<'a>,
+    ) -> &mut Self {
+        self.ways(super::advice::of_row(routes, filling))
+    }
+
+    /// Adds a step that goes with every way.
+    pub(super) fn besides(&mut self, step: Option<impl Into<Step<'a>>>) -> &mut Self {
+        self.advice.besides.extend(step.map(Into::into));
+        self
+    }
+
+    pub(super) fn resting_on(&mut self, basis: Basis) -> &mut Self {
+        self.severity = basis.capping(self.severity);
+        self.certain_if(basis == Basis::Sourced)
+    }
+
+    pub(super) fn certain_if(&mut self, is_certain: bool) -> &mut Self {
+        self.is_certain &= is_certain;
+        self
+    }
+
+    pub(super) fn aws_error(&mut self, text: Option<impl Into<String>>) -> &mut Self {
+        self.aws_error = text.map(Into::into);
+        self
+    }
+
+    pub(super) fn because(
+        &mut self,
+        change: Option<&'a ResourceChange>,
+        edit: Option<&'a Edit>,
+    ) -> &mut Self {
+        self.change = change;
+        self.edit = edit;
         self
     }
 
@@ -104,14 +198,22 @@ impl<'a> Draft<'a> {
         self
     }
 
-    pub(super) fn with_evidence<'v>(&mut self, values: impl IntoIterator<Item = &'v Value>) -> &mut Self {
+    pub(super) fn with_evidence<'v>(
+        &mut self,
+        values: impl IntoIterator<Item = &'v Value>,
+    ) -> &mut Self {
         self.evidence.extend(values.into_iter().cloned());
         self
     }
 
-    /// How a headline says it, where the rule's own words do not fit.
-    pub(super) fn headline(&mut self, noun: &'a str, outcome: &'static str) -> &mut Self {
-        (self.noun, self.outcome) = (noun, outcome);
+    pub(super) fn noun(&mut self, noun: &'a str) -> &mut Self {
+        self.noun = noun;
+        self
+    }
+
+    /// How a headline ends, where the rule's own words do not fit.
+    pub(super) fn outcome(&mut self, outcome: Outcome) -> &mut Self {
+        self.outcome = outcome;
         self
     }
 }

@@ -2,35 +2,46 @@
 
 use super::Draft;
 use super::prelude::*;
-use crate::behavior::Subject;
-use crate::behavior::overlay::HazardRow;
+use crate::behavior::overlay::{HazardRow, Occasion};
+use crate::behavior::{Situation, kept_items};
 use crate::change::Edit;
+use crate::value::PropertyPath;
+use crate::words::{RuleId, Truth};
 
+/// A row that holds for a change.
 pub struct Hazard<'a> {
-    pub change: &'a Change,
-    pub edit: &'a Edit,
-    pub row: &'static HazardRow,
-    pub path: &'static str,
+    pub change: &'a ResourceChange,
+    edit: Option<&'a Edit>,
+    row: &'static HazardRow,
+    /// Empty for a row with no paths.
+    path: &'static str,
+    filling: Filling<'a>,
 }
 
-/// The rows of the running rule that hold. A resource that is replaced is created afresh, so none holds for it.
+/// Reports every row of the running rule that holds, at the rule's own severity.
+pub fn report<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
+    let severity = Rule::of(findings.rule).severity;
+    for hazard in matching(analysis, findings) {
+        hazard.report(analysis, findings, severity);
+    }
+}
+
+/// The rows of the running rule that hold. Those that may hold become doubts.
 pub fn matching<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) -> Vec<Hazard<'a>> {
     let mut hazards = Vec::new();
-    for change in analysis.changes().filter(|change| change.impact < Impact::Replace) {
-        let Some((old, new)) = change.both() else { continue };
-        for row in new.behavior.overlay.hazard.iter().filter(|row| row.rule == findings.rule.id) {
-            let subject = Subject { paths: &row.paths, ..analysis.update.subject(old, new) };
-            for (path, edit) in row.paths.iter().filter_map(|path| Some((path, change.edit_at(path)?))) {
-                match subject.meets(&row.when, path) {
-                    Some(true) => {
-                        hazards.push(Hazard { change, edit, row, path });
+    for change in analysis.changes() {
+        for row in &change.resource().behavior.overlay.hazard {
+            if RuleId::from(row.rule) != findings.rule || !is_occasion(change, row.on) {
+                continue;
+            }
+            for (hazard, holds) in candidates(analysis, change, row) {
+                match holds {
+                    Truth::No => {}
+                    Truth::Maybe => findings.doubts.push(hazard.doubt()),
+                    Truth::Yes => {
+                        hazards.push(hazard);
                         break;
                     }
-                    Some(false) => {}
-                    None => findings.unknowns.push(format!(
-                        "{}.{} has a value that is not known, so {} was not checked for it",
-                        new.id, edit.path, row.rule
-                    )),
                 }
             }
         }
@@ -38,36 +49,159 @@ pub fn matching<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) -> Vec
     hazards
 }
 
-impl<'a> Hazard<'a> {
-    pub fn effect(&self) -> String {
-        advice::fill(&self.row.effect, self.change, self.path)
-    }
-
-    /// Adds the finding. One that rests on an unverified row, or on a value that only may change, is at most `review`.
-    pub fn report<'f>(&self, findings: &'f mut Findings<'a>, severity: Severity) -> &'f mut Draft<'a> {
-        let severity = if self.row.mild {
-            Note
-        } else if self.row.unverified || !self.edit.certain {
-            severity.min(Review)
-        } else {
-            severity
-        };
-        let (id, property) = (self.change.id(), self.path.replace('/', "."));
-        let message = match self.edit.certain {
-            true => format!("{id}.{property} changes: {}.", self.effect()),
-            false => format!("{id}.{property} may change; if it does, {}.", self.effect()),
-        };
-        findings.on(self.change, severity, message).edit(self.edit).error(self.row.error.as_ref()).fix(advice::filled(
-            &self.row.fix,
-            self.change,
-            self.path,
-        ))
+fn is_occasion(change: &ResourceChange, occasion: Occasion) -> bool {
+    match occasion {
+        // A resource that is replaced is created afresh, so nothing is edited in place.
+        Occasion::Edit => change.both().is_some() && !change.impact.surely_loses_old(),
+        Occasion::Add => change.impact == Impact::Add,
+        Occasion::Remove => change.impact == Impact::Remove,
+        Occasion::Replace => change.impact.replaces(),
     }
 }
 
-/// Reports every matching row at the rule's own severity.
-pub fn report<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
-    for hazard in matching(analysis, findings) {
-        hazard.report(findings, findings.rule.severity);
+/// The row at each of its paths that the change touches, with whether it holds there.
+fn candidates<'a>(
+    analysis: &Analysis<'a>,
+    change: &'a ResourceChange,
+    row: &'static HazardRow,
+) -> Vec<(Hazard<'a>, Truth)> {
+    let comparer = analysis.update.comparer();
+    let whole = comparer.situation_of(change).for_row(&row.paths);
+    if row.paths.is_empty() {
+        return vec![(
+            Hazard::new(change, None, row, ""),
+            whole.meets(&row.when, ""),
+        )];
+    }
+
+    let mut candidates = Vec::new();
+    for path in &row.paths {
+        let Some(each) = &row.each else {
+            let edit = change.edit_at(path);
+            if edit.is_some() || change.both().is_none() {
+                let hazard = Hazard::new(change, edit, row, path);
+                candidates.push((hazard, whole.meets(&row.when, path)));
+            }
+            continue;
+        };
+        if let Some(list_edit) = change.edit_at(&each.of) {
+            let inner = each.inside(path).unwrap_or_default();
+            let hazard = Hazard::new(change, Some(list_edit), row, path);
+            candidates.extend(in_some_item(hazard, &kept_items(whole, each), inner));
+        }
+    }
+    candidates
+}
+
+/// The hazard in the item where it is surest. `path` lies inside the items.
+fn in_some_item<'a>(
+    hazard: Hazard<'a>,
+    items: &[Situation<'_>],
+    path: &str,
+) -> Option<(Hazard<'a>, Truth)> {
+    let edited = items.iter().filter(|item| item.differs_at(path));
+    let answers = edited.map(|item| (item, item.meets(&hazard.row.when, path)));
+    let (item, holds) = answers.rev().max_by_key(|(_, holds)| *holds)?;
+
+    // Edits go by position, so where the items have moved none may be this item's own.
+    let mut edits = hazard.change.edits_at(hazard.path);
+    let own = edits.find(|edit| edit.after == *item.new_value(path));
+    let edit = own.or(hazard.edit);
+    Some((
+        Hazard {
+            edit,
+            filling: hazard.filling.reading(item, path),
+            ..hazard
+        },
+        holds,
+    ))
+}
+
+impl<'a> Hazard<'a> {
+    fn new(
+        change: &'a ResourceChange,
+        edit: Option<&'a Edit>,
+        row: &'static HazardRow,
+        path: &'static str,
+    ) -> Self {
+        Self {
+            change,
+            edit,
+            row,
+            path,
+            filling: Filling::of_change(change, path),
+        }
+    }
+
+    /// Adds the finding.
+    pub fn report<'f>(
+        &self,
+        analysis: &Analysis<'a>,
+        findings: &'f mut Findings<'a>,
+        severity: Severity,
+    ) -> &'f mut Draft<'a> {
+        findings
+            .on(self.change, self.severity(severity), self.message(analysis))
+            .because(Some(self.change), self.edit)
+            .resting_on(self.row.basis)
+            .certain_if(self.is_certain())
+            .aws_error(self.row.error.as_ref())
+            .ways_of_row(&self.row.fix, &self.filling)
+    }
+
+    fn is_certain(&self) -> bool {
+        self.edit.is_none_or(Edit::is_certain)
+    }
+
+    fn severity(&self, of_rule: Severity) -> Severity {
+        if self.row.mild {
+            Note
+        } else if self.is_certain() {
+            of_rule
+        } else {
+            of_rule.min(Review)
+        }
+    }
+
+    fn message(&self, analysis: &Analysis<'a>) -> String {
+        let id = self.change.id();
+        let effect = self.filling.fill(&self.row.effect);
+        let property = PropertyPath::dotted(self.path);
+        match self.row.on {
+            Occasion::Edit if self.is_certain() => format!("{id}.{property} changes: {effect}."),
+            Occasion::Edit => format!("{id}.{property} may change; if it does, {effect}."),
+            Occasion::Add => match self.change.resource().get(self.path).target() {
+                Some(owner) => format!("{id} is added to {owner}: {effect}."),
+                None => format!("{id} is added: {effect}."),
+            },
+            Occasion::Remove | Occasion::Replace => {
+                format!("{} {effect}.", phrases::opening(analysis, self.change))
+            }
+        }
+    }
+
+    fn doubt(&self) -> Doubt {
+        let rule = RuleId::from(self.row.rule);
+        let severity = if self.row.mild {
+            Note
+        } else {
+            self.row.basis.capping(Rule::of(rule).severity)
+        };
+        let path = self
+            .edit
+            .map_or_else(|| PropertyPath::parse(self.path), |edit| edit.path.clone());
+        let evidence = self
+            .edit
+            .into_iter()
+            .flat_map(|edit| [edit.before.clone(), edit.after.clone()]);
+        Doubt::of_change(
+            self.change.id(),
+            Reason::UndecidedHazard {
+                path,
+                rule,
+                severity,
+            },
+        )
+        .with_evidence(evidence)
     }
 }

@@ -1,85 +1,145 @@
 use super::prelude::*;
 use crate::behavior::overlay::IdentityRow;
+use crate::value::PropertyPath;
 
 pub const RULE: Rule = Rule {
-    id: "identity-change",
     severity: Review,
-    summary: "An address, DNS name, ID or key that outsiders hold changes, or an ID that an output publishes.",
-    why: "CloudFormation repoints only what is in the stack. Allowlists, DNS records elsewhere, client settings and \
-          scripts that read an output keep the old value. It is a note where a DNS record in the stack follows the change.",
-    safe_way: "Avoid the replacement, or create the new resource beside the old one and move the outsiders first.",
-    outcome: "will lose an identity that outsiders hold",
-    check,
+    summary: "An address, DNS name, ID or key that outsiders hold changes, or an ID that an \
+              output publishes.",
+    why: "CloudFormation repoints only what is in the stack. Allowlists, DNS records elsewhere, \
+          client settings and scripts that read an output keep the old value. It is a note where \
+          a DNS record in the stack follows the change.",
+    safe_way: "Avoid the replacement, or create the new resource beside the old one and move the \
+               outsiders first.",
+    outcome: Outcome::Will("lose an identity that outsiders hold"),
+    check: Some(check),
     audit: None,
 };
 
+/// What outsiders know a resource by.
+enum Identity<'a> {
+    OfType(&'static IdentityRow),
+    /// The same, where a DNS record in the stack hides the change.
+    BehindDns(&'static IdentityRow),
+    Outputs(Vec<&'a LogicalId>),
+}
+
 fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
-    for (change, old) in analysis.outgoing().filter(|(change, _)| !change.is_routine()) {
+    for (change, old) in analysis
+        .outgoing()
+        .filter(|(change, _)| !change.is_routine())
+    {
         let successor = analysis.successor(&old.id);
         if successor.is_none() && analysis.is_retained(change) {
             continue;
         }
-        let links = analysis.old_users.users(&old.id).iter();
-        let outputs: indexmap::IndexSet<_> =
-            links.filter(|link| link.is_output && successor.is_some()).map(|link| &link.holder).collect();
-        let start = advice::opening(analysis, change);
-        let published = format!("the value of the output {} changes", listed(&outputs, 3));
-        let (severity, message) =
-            match old.behavior.overlay.identity.iter().find(|row| applies(analysis, row, old, successor)) {
-                Some(row)
-                    if row.dns_can_follow
-                        && outputs.is_empty()
-                        && successor.is_some_and(|new| has_dns_record(analysis, new)) =>
-                {
-                    (Note, format!("{start} its {} changes. A DNS record in the stack follows it.", row.what))
-                }
-                Some(row) => (
-                    Review,
-                    format!(
-                        "{start} its {} {}: {}.",
-                        row.what,
-                        if successor.is_some() { "changes" } else { "goes" },
-                        row.effect
-                    ),
-                ),
-                None if outputs.is_empty() => continue,
-                None => (Review, format!("{start} {published}, and whoever has read it holds the old one.")),
-            };
-        findings
+        let Some(identity) = lost_identity(analysis, old, successor) else {
+            continue;
+        };
+
+        let severity = if matches!(identity, Identity::BehindDns(_)) {
+            Note
+        } else {
+            Review
+        };
+        let opening = phrases::opening(analysis, change);
+        let message = format!("{opening} {}.", consequence(&identity, successor));
+        let draft = findings
             .on(change, severity, message)
-            .fix(advice::avoid(analysis, change))
-            .fix(["Or plan the switch with everyone who holds the old value. Where two can exist at once, add the new one first."]);
+            .ways(avoid(analysis, change))
+            .way(Chore::MoveOutsiders);
+        if let Identity::OfType(row) = identity {
+            draft.resting_on(row.basis);
+        }
     }
 }
 
-fn applies(analysis: &Analysis<'_>, row: &IdentityRow, old: &Resource, successor: Option<&Resource>) -> bool {
-    let gone = Resource { properties: Value::map([]), ..old.clone() };
-    let differs = analysis.update.subject(old, successor.unwrap_or(&gone)).meets(&row.when, "") != Some(false);
-    differs && (!row.only_if_shared || is_shared(analysis, old))
+fn lost_identity<'s>(
+    analysis: &'s Analysis<'_>,
+    old: &Resource,
+    successor: Option<&Resource>,
+) -> Option<Identity<'s>> {
+    // An output that goes with the resource publishes nothing wrong.
+    let links = analysis.old_users.users(&old.id).iter();
+    let outputs = links.filter(|link| link.is_output && successor.is_some());
+    let outputs = distinct(outputs.map(|link| &link.holder));
+
+    let mut rows = old.behavior.overlay.identity.iter();
+    let Some(row) = rows.find(|row| applies(analysis, row, old, successor)) else {
+        return (!outputs.is_empty()).then_some(Identity::Outputs(outputs));
+    };
+    let dns_follows =
+        row.dns_can_follow && successor.is_some_and(|new| has_dns_record(analysis, new));
+    Some(if dns_follows && outputs.is_empty() {
+        Identity::BehindDns(row)
+    } else {
+        Identity::OfType(row)
+    })
 }
 
-/// Whether it is exported, or trusts another account.
-fn is_shared(analysis: &Analysis<'_>, old: &Resource) -> bool {
-    let is_exported =
-        |link: &crate::analysis::Link| link.is_output && analysis.update.old.outputs[&link.holder].export.is_present();
-    let own_account = analysis.update.environment.account.as_deref();
-    let is_own = |principal: &Value| {
-        principal.any(&|part| {
-            part.as_reference().is_some()
-                || part.arguments_of("AWS::AccountId").is_some()
-                || part.known().zip(own_account).is_some_and(|(text, account)| text.contains(account))
-        })
+fn consequence(identity: &Identity<'_>, successor: Option<&Resource>) -> String {
+    let verb = if successor.is_some() {
+        "changes"
+    } else {
+        "goes"
     };
+    match identity {
+        Identity::OfType(row) => format!("its {} {verb}: {}", row.what, row.effect),
+        Identity::BehindDns(row) => format!(
+            "its {} changes. A DNS record in the stack follows it",
+            row.what
+        ),
+        Identity::Outputs(outputs) => format!(
+            "the value of the output {} changes, and whoever has read it holds the old one",
+            listed(outputs, 3)
+        ),
+    }
+}
+
+fn applies(
+    analysis: &Analysis<'_>,
+    row: &IdentityRow,
+    old: &Resource,
+    successor: Option<&Resource>,
+) -> bool {
+    let comparer = analysis.update.comparer();
+    let differs = comparer.situation(old, successor).meets(&row.when, "");
+    differs.is_possible()
+        && (!row.only_if_shared
+            || is_exported(analysis, old)
+            || trusts_another_account(analysis, old))
+}
+
+fn is_exported(analysis: &Analysis<'_>, old: &Resource) -> bool {
+    let outputs = &analysis.update.old_stack().outputs;
+    let mut links = analysis.old_users.users(&old.id).iter();
+    links.any(|link| link.is_output && outputs[&link.holder].export.is_present())
+}
+
+fn trusts_another_account(analysis: &Analysis<'_>, old: &Resource) -> bool {
+    let account = analysis.update.environment().account.as_deref();
     let mut trusts_another = false;
-    old.properties.leaves(&mut |path, value| {
+    old.properties.leaves(&mut |path, principal| {
         trusts_another |=
-            path.keys().any(|key| key == "Principal") && path.keys().next_back() == Some("AWS") && !is_own(value)
+            is_aws_principal(path) && !principal.any(&|part| is_of_account(part, account));
     });
-    trusts_another || analysis.old_users.users(&old.id).iter().any(is_exported)
+    trusts_another
+}
+
+fn is_aws_principal(path: &PropertyPath) -> bool {
+    path.keys().any(|key| key == "Principal") && path.keys().next_back() == Some("AWS")
+}
+
+fn is_of_account(part: &Value, account: Option<&str>) -> bool {
+    let names_it = part
+        .known()
+        .zip(account)
+        .is_some_and(|(text, account)| text.contains(account));
+    names_it || part.as_reference().is_some() || part.arguments_of("AWS::AccountId").is_some()
 }
 
 fn has_dns_record(analysis: &Analysis<'_>, new: &Resource) -> bool {
-    let users =
-        analysis.new_users.users(&new.id).iter().filter_map(|link| analysis.update.new.resources.get(&link.holder));
-    users.into_iter().any(|user| !user.behavior.overlay.dns_record.is_empty())
+    let links = analysis.new_users.users(&new.id).iter();
+    let mut users = links.filter_map(|link| analysis.update.new_stack().resource(&link.holder));
+    users.any(|user| !user.behavior.overlay.dns_record.is_empty())
 }

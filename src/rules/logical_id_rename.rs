@@ -1,68 +1,83 @@
 use super::prelude::*;
-use crate::text::alphanumeric;
+use crate::analysis::Pairing;
+use crate::words::text::alphanumeric;
 
 pub const RULE: Rule = Rule {
-    id: "logical-id-rename",
     severity: Review,
     summary: "A removed and an added resource are the same thing under a new ID.",
-    why: "CloudFormation knows a resource only by its logical ID. Under a new one it creates a new resource and removes \
-          the old, and a change set shows the two as unrelated rows. In the CDK, moving or renaming a construct does this.",
-    safe_way: "Keep the deployed ID (`cfnrisk fix`), or rename with a stack refactor (`cfnrisk fix --keep-renames`).",
-    outcome: "will be recreated under a new logical ID",
-    check,
+    why: "CloudFormation knows a resource only by its logical ID. Under a new one it creates a \
+          new resource and removes the old, and a change set shows the two as unrelated rows. In \
+          the CDK, moving or renaming a construct does this.",
+    safe_way: "Keep the deployed ID (`cfnrisk fix`), or rename with a stack refactor \
+               (`cfnrisk fix --keep-renames`).",
+    outcome: Outcome::Will("be recreated under a new logical ID"),
+    check: Some(check),
     audit: Some(audit),
 };
 
 fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
-    for rename in &analysis.renames {
-        let change = &analysis.update.changes[rename.from.as_str()];
-        let (from, to, old) = (&rename.from, &rename.to, change.resource());
-        let mut message = format!(
-            "{from} becomes {to} ({}: {}), so CloudFormation creates a new resource and removes the old one.",
-            rename.confidence.name(),
-            rename.evidence
-        );
-        let follows = display_name(old)
-            .zip(analysis.successor(from).and_then(display_name))
-            .filter(|(before, after)| before != after);
-        let other_way = match follows {
-            Some((before, after)) => {
-                message += &format!(" The ID follows the Name tag ({} -> {}).", before.quoted(), after.quoted());
-                "Pin it before anything else, since moving to a better ID is a rename too. For new resources, build the ID on something stable, such as the CIDR, and keep the name in a tag."
-            }
-            None => {
-                "Or rename it with a stack refactor, in a step of its own; `cfnrisk fix --keep-renames` writes the mapping."
-            }
+    for rename in &analysis.renames.all {
+        let change = &analysis.update.changes[&rename.old.id];
+        let tags = followed_tags(rename);
+        let draft = findings
+            .on(change, Review, message(rename, tags))
+            .with_policy()
+            .ways(avoid(analysis, change));
+        match tags {
+            Some(_) => draft.then(Chore::ChooseStableIds),
+            None => draft.way(Deployment::StackRefactor),
         };
-        findings.on(change, Review, message).with_policy().fix(advice::avoid(analysis, change)).fix([other_way]);
     }
+}
+
+fn message(rename: &Pairing<'_>, tags: Option<[&Value; 2]>) -> String {
+    let mut message = format!(
+        "{} becomes {} ({}: {}), so CloudFormation creates a new resource and removes the old one.",
+        rename.old.id,
+        rename.destination(),
+        rename.evidence.confidence().name(),
+        rename.evidence
+    );
+    if let Some([before, after]) = tags.map(|tags| tags.map(Value::quoted)) {
+        message += &format!(" The ID follows the Name tag ({before} -> {after}).");
+    }
+    message
+}
+
+/// The old and the new Name tag, if the ID changes because that does.
+fn followed_tags<'a>(rename: &Pairing<'a>) -> Option<[&'a Value; 2]> {
+    let before = display_name(rename.old)?;
+    let after = display_name(rename.new)?;
+    (before != after).then_some([before, after])
 }
 
 /// The Name tag, if the logical ID is built from it.
 fn display_name(resource: &Resource) -> Option<&Value> {
     let tag = resource.get("Tags/Key=Name/Value");
-    let name = alphanumeric(tag.known()?).to_lowercase();
     // The CDK also works the other way round, and writes the construct's path into the tag.
-    (name.len() >= 4 && !tag.known()?.contains('/') && resource.local_id().to_lowercase().contains(&name))
-        .then_some(tag)
+    let text = tag.known().filter(|text| !text.contains('/'))?;
+    let name = alphanumeric(text).to_lowercase();
+    (name.len() >= 4 && resource.id.local().to_lowercase().contains(&name)).then_some(tag)
 }
 
-fn audit<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
+fn audit<'a>(survey: &Survey<'a>, findings: &mut Findings<'a>) {
     // In a template that is written by hand, the ID follows nothing.
-    for resource in analysis.valuables().filter(|resource| resource.construct_path().is_some()) {
-        if let Some(name) = display_name(resource) {
-            let message = format!(
-                "The logical ID {} seems to be built from the display name {}, so a new name would recreate it.",
-                resource.id,
-                name.quoted()
-            );
-            findings
-                .on_resource(resource, Review, message)
-                .headline(resource.noun(), "would be recreated by a new display name")
-                .fix([format!(
-                    "Pin the deployed ID on the construct: `overrideLogicalId(\"{}\")`.",
-                    resource.local_id()
-                )]);
-        }
+    for resource in survey
+        .valuables()
+        .filter(|resource| resource.construct_path().is_some())
+    {
+        let Some(name) = display_name(resource) else {
+            continue;
+        };
+        let message = format!(
+            "The logical ID {} seems to be built from the display name {}, so a new name would \
+             recreate it.",
+            resource.id,
+            name.quoted()
+        );
+        findings
+            .on_resource(resource, Review, message)
+            .outcome(Outcome::Is("would be recreated by a new display name"))
+            .way(Keep::Id(resource));
     }
 }

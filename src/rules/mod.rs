@@ -1,8 +1,9 @@
-//! The rules, one a file. Each reads an [`Analysis`] and adds drafts of findings; none does any I/O.
+//! The rules, one a file. Each reads an [`Analysis`] and adds drafts of findings. None does I/O.
 
-mod advice;
+pub mod advice;
 mod findings;
 mod hazards;
+mod phrases;
 
 mod cleanup_deletes_new;
 mod data_left_behind;
@@ -26,78 +27,87 @@ mod update_policy;
 mod update_rejected;
 mod wrong_reference;
 
-pub use advice::keeping_policy;
-pub use findings::{Draft, Findings};
-pub use wrong_reference::{Mistake, Repair, mistakes};
+pub use findings::{Draft, Findings, Outcome};
+pub use phrases::Filling;
 
-use crate::analysis::Analysis;
-use crate::report::{Severity, Source};
-
-type Check = for<'a> fn(&Analysis<'a>, &mut Findings<'a>);
+use crate::analysis::{Analysis, Survey};
+use crate::words::{RuleId, Severity};
 
 /// A rule with its text. `explain`, the rule reference and SARIF all show this text.
 pub struct Rule {
-    pub id: &'static str,
     /// A finding may raise or lower it on evidence.
     pub severity: Severity,
     pub summary: &'static str,
     pub why: &'static str,
     pub safe_way: &'static str,
-    /// Ends a headline such as "2 databases ...".
-    outcome: &'static str,
-    check: Check,
+    outcome: Outcome,
+    check: Option<for<'a> fn(&Analysis<'a>, &mut Findings<'a>)>,
     /// Looks for the same trouble in a stack that nobody has edited yet.
-    audit: Option<Check>,
+    audit: Option<for<'a> fn(&Survey<'a>, &mut Findings<'a>)>,
 }
 
-/// In the order in which findings of one severity are shown.
-pub const ALL: &[&Rule] = &[
-    &data_loss::RULE,
-    &data_left_behind::RULE,
-    &name_collision::RULE,
-    &cleanup_deletes_new::RULE,
-    &export_in_use::RULE,
-    &delete_blocked::RULE,
-    &update_rejected::RULE,
-    &wrong_reference::RULE,
-    &protected_resource::RULE,
-    &secret_regenerated::RULE,
-    &logical_id_rename::RULE,
-    &identity_change::RULE,
-    &interruption::RULE,
-    &update_policy::RULE,
-    &protection_weakened::RULE,
-    &silent_overwrite::RULE,
-    &stale_deployment::RULE,
-    &dependents_affected::RULE,
-    &unprotected::RULE,
-    &not_analyzed::RULE,
-    &rollback_fails::RULE,
-];
-
-pub fn find(id: &str) -> Option<&'static Rule> {
-    ALL.iter().copied().find(|rule| rule.id == id)
-}
-
-/// The findings of all rules, and what they could not decide.
-pub fn run<'a>(analysis: &Analysis<'a>) -> (Vec<Draft<'a>>, Vec<String>) {
-    let mut findings = Findings::new(ALL[0]);
-    for rule in ALL {
-        findings.rule = rule;
-        if let Some(check) = if analysis.update.source == Source::Audit { rule.audit } else { Some(rule.check) } {
-            check(analysis, &mut findings);
+impl Rule {
+    pub fn of(id: RuleId) -> &'static Self {
+        match id {
+            RuleId::DataLoss => &data_loss::RULE,
+            RuleId::DataLeftBehind => &data_left_behind::RULE,
+            RuleId::NameCollision => &name_collision::RULE,
+            RuleId::CleanupDeletesNew => &cleanup_deletes_new::RULE,
+            RuleId::ExportInUse => &export_in_use::RULE,
+            RuleId::DeleteBlocked => &delete_blocked::RULE,
+            RuleId::UpdateRejected => &update_rejected::RULE,
+            RuleId::WrongReference => &wrong_reference::RULE,
+            RuleId::ProtectedResource => &protected_resource::RULE,
+            RuleId::SecretRegenerated => &secret_regenerated::RULE,
+            RuleId::LogicalIdRename => &logical_id_rename::RULE,
+            RuleId::IdentityChange => &identity_change::RULE,
+            RuleId::Interruption => &interruption::RULE,
+            RuleId::UpdatePolicy => &update_policy::RULE,
+            RuleId::ProtectionWeakened => &protection_weakened::RULE,
+            RuleId::SilentOverwrite => &silent_overwrite::RULE,
+            RuleId::StaleDeployment => &stale_deployment::RULE,
+            RuleId::DependentsAffected => &dependents_affected::RULE,
+            RuleId::Unprotected => &unprotected::RULE,
+            RuleId::NotAnalyzed => &not_analyzed::RULE,
+            RuleId::RollbackFails => &rollback_fails::RULE,
         }
     }
-    (findings.drafts, findings.unknowns)
+}
+
+/// The findings of all rules on an update, and every doubt about it.
+pub fn check<'a>(analysis: &Analysis<'a>) -> Findings<'a> {
+    let mut findings = Findings::new(analysis.doubts());
+    for &id in RuleId::ALL {
+        if let Some(check) = Rule::of(id).check {
+            check(analysis, findings.for_rule(id));
+        }
+    }
+    findings
+        .doubts
+        .extend(analysis.doubts_about_the_unchanged());
+    findings
+}
+
+/// The same for an audit.
+pub fn audit<'a>(survey: &Survey<'a>) -> Findings<'a> {
+    let mut findings = Findings::new(survey.doubts());
+    for &id in RuleId::ALL {
+        if let Some(audit) = Rule::of(id).audit {
+            audit(survey, findings.for_rule(id));
+        }
+    }
+    findings.doubts.extend(survey.doubts_about_the_unseen());
+    findings
 }
 
 mod prelude {
-    pub(super) use super::{Findings, Rule, advice};
-    pub(super) use crate::analysis::Analysis;
-    pub(super) use crate::behavior::Impact;
-    pub(super) use crate::change::Change;
-    pub(super) use crate::report::Fate;
-    pub(super) use crate::report::Severity::{self, Note, Review, Stop};
-    pub(super) use crate::template::{Resource, Value};
-    pub(super) use crate::text::listed;
+    pub(super) use super::advice::{Chore, Deployment, Keep, Rewrite, avoid};
+    pub(super) use super::{Filling, Findings, Outcome, Rule, phrases};
+    pub(super) use crate::analysis::{Analysis, Survey};
+    pub(super) use crate::change::{Doubt, Reason, ResourceChange};
+    pub(super) use crate::template::Resource;
+    pub(super) use crate::value::Value;
+    pub(super) use crate::words::Severity::{self, Note, Review, Stop};
+    pub(super) use crate::words::text::listed;
+    pub(super) use crate::words::{Fate, Impact, LogicalId, distinct};
 }

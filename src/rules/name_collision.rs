@@ -1,97 +1,164 @@
 use super::prelude::*;
-use crate::analysis::{Collision, claims_of};
-use crate::text::capitalized;
+use crate::analysis::{Claim, Collision, Pairing, claims_of};
+use crate::behavior::overlay::Basis;
+use crate::words::text::capitalized;
 
 pub const RULE: Rule = Rule {
-    id: "name-collision",
     severity: Stop,
     summary: "The new resource cannot be created while the old one exists.",
-    why: "CloudFormation creates first and deletes last. A name, CIDR range, route, port or attachment that stays the \
-          same is still taken at that point, so the update fails and rolls back. Where it is only a guess that the \
-          name must be unique, this is a review.",
-    safe_way: "Avoid the replacement or the rename. Otherwise change the name too, or remove and add in two deployments.",
-    outcome: "cannot be created while the old one exists",
-    check,
+    why: "CloudFormation creates first and deletes last. A name, CIDR range, route, port or \
+          attachment that stays the same is still taken at that point, so the update fails and \
+          rolls back. Where it is only a guess that the name must be unique, this is a review.",
+    safe_way: "Avoid the replacement or the rename. Otherwise change the name too, or remove and \
+               add in two deployments.",
+    outcome: Outcome::Cannot("be created while the old one exists"),
+    check: Some(check),
     audit: Some(audit),
 };
 
-const CUSTOM_NAMED: &str = "CloudFormation cannot update a stack when a custom-named resource requires replacing";
+const CUSTOM_NAMED: &str =
+    "CloudFormation cannot update a stack when a custom-named resource requires replacing";
 
 fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
-    for collision in analysis.collisions.iter().filter(|collision| !collision.is_takeover()) {
-        let Collision { claimant, holder, claim } = collision;
-        let change = &analysis.update.changes[analysis.old_id(claimant.id())];
-        let (id, what, shown) = (change.id(), claim.what(), claim.shown());
-        let is_own = holder.id == *id;
-        let start = match is_own {
-            true => format!(
-                "{} the new one needs the {what} {shown} while the old one still has it",
-                advice::opening(analysis, change)
-            ),
-            false => format!("{} needs the {what} {shown} while {} still has it", claimant.id(), holder.id),
-        };
-        let end = match claim.row.and_then(|row| row.effect.as_ref()) {
-            Some(effect) => format!(". {}.", capitalized(&advice::fill(effect, change, ""))),
-            None if claim.is_guess => ". If that must be unique, the update fails and rolls back.".to_owned(),
-            None => ". The update fails and rolls back.".to_owned(),
-        };
-        let usual_error = if holder.id == *claimant.id() { CUSTOM_NAMED } else { "already exists in stack" };
-        let own_fix = claim.row.map(|row| advice::filled(&row.fix, change, "")).filter(|steps| !steps.is_empty());
-        let loss = analysis
-            .data(holder)
-            .filter(|_| is_own)
-            .map(|data| format!("Either way the new {} starts empty: save its {} first.", data.noun, data.holds));
-        findings
-            .on(change, if claim.is_guess { Review } else { Stop }, start + &end)
-            .error(Some(claim.row.and_then(|row| row.error.as_deref()).unwrap_or(usual_error)))
-            .with_evidence(&claim.key).headline(change.resource().noun(), if is_own { RULE.outcome } else { "will collide with what is deployed" })
-            .fix(if is_own { advice::avoid(analysis, change) } else { vec![format!("Give {} a {what} that is free.", claimant.id())] })
-            .fix(own_fix.unwrap_or_else(|| vec![format!("Or change the {what} in the same update, or remove {} in one deployment and add the new one in the next.", holder.id)]))
-            .fix(loss);
+    for collision in &analysis.collisions.found {
+        if !collision.claim.can_be_taken_over() {
+            report(analysis, collision, findings);
+        }
     }
-    check_moves(analysis, findings);
+    for rename in analysis
+        .renames
+        .all
+        .iter()
+        .filter(|rename| rename.to_stack.is_some())
+    {
+        check_move(analysis, rename, findings);
+    }
+}
+
+fn report<'a>(analysis: &Analysis<'a>, collision: &Collision<'a>, findings: &mut Findings<'a>) {
+    let Collision {
+        claimant,
+        holder,
+        ref claim,
+    } = *collision;
+    let change = analysis.filed_under(claimant);
+    let what = claim.what();
+    let usual_error = if holder.id == *claimant.id() {
+        CUSTOM_NAMED
+    } else {
+        "already exists in stack"
+    };
+
+    let draft = findings
+        .on(change, Stop, message(analysis, collision))
+        .resting_on(claim.basis)
+        .aws_error(Some(
+            claim
+                .row
+                .and_then(|row| row.error.as_deref())
+                .unwrap_or(usual_error),
+        ))
+        .with_evidence(&claim.key);
+
+    if holder.id == *change.id() {
+        draft
+            .ways(avoid(analysis, change))
+            .besides(analysis.data(holder).map(Chore::SaveData));
+    } else {
+        draft
+            .outcome(Outcome::Will("collide with what is deployed"))
+            .way(Rewrite::ClaimFreeKey {
+                id: claimant.id(),
+                what,
+            });
+    }
+    match claim.row.filter(|row| !row.fix.is_empty()) {
+        Some(row) => draft.ways_of_row(&row.fix, &Filling::of_change(change, "")),
+        None => draft.way(Rewrite::ChangeKeyOrSplit {
+            holder: &holder.id,
+            what,
+        }),
+    };
+}
+
+fn message<'a>(
+    analysis: &Analysis<'a>,
+    Collision {
+        claimant,
+        holder,
+        claim,
+    }: &Collision<'a>,
+) -> String {
+    let change = analysis.filed_under(claimant);
+    let needs = format!("needs the {} {}", claim.what(), phrases::claimed(claim));
+    let clash = if holder.id == *change.id() {
+        let opening = phrases::opening(analysis, change);
+        format!("{opening} the new one {needs} while the old one still has it")
+    } else {
+        format!("{} {needs} while {} still has it", claimant.id(), holder.id)
+    };
+    let effect = match (claim.row.and_then(|row| row.effect.as_ref()), claim.basis) {
+        (Some(effect), _) => capitalized(&Filling::of_change(change, "").fill(effect)),
+        (None, Basis::Guessed) => "If that must be unique, the update fails and rolls back".into(),
+        (None, Basis::Sourced) => "The update fails and rolls back".into(),
+    };
+    format!("{clash}. {effect}.")
 }
 
 /// A resource that moves to another stack takes its name along.
-fn check_moves<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
-    for (change, old) in analysis.outgoing() {
-        let Some(new) = analysis.moved.get(&old.id) else { continue };
-        let (held, wanted) = (claims_of(old, &analysis.update.old), claims_of(new, &analysis.update.new));
-        if let Some(claim) =
-            held.iter().find(|claim| wanted.iter().any(|other| other.key == claim.key && other.overlaps(claim)))
-        {
-            let is_retained = analysis.is_retained(change);
-            let when = if is_retained { "since the old one is retained" } else { "if it is deployed before this one" };
-            let message = format!(
-                "{} {} and keeps its {} {}, so the other stack's update fails {when}.",
-                old.id,
-                advice::event(analysis, change),
-                claim.what(),
-                claim.shown()
-            );
-            findings
-                .on(change, if is_retained && !claim.is_guess { Stop } else { Review }, message)
-                .error(Some("already exists"))
-                .fix(advice::avoid(analysis, change));
-        }
-    }
+fn check_move<'a>(analysis: &Analysis<'a>, rename: &Pairing<'a>, findings: &mut Findings<'a>) {
+    let change = &analysis.update.changes[&rename.old.id];
+    let Some(claim) = kept_claim(analysis, rename) else {
+        return;
+    };
+    let (severity, when) = if analysis.is_retained(change) {
+        (Stop, "since the old one is retained")
+    } else {
+        (Review, "if it is deployed before this one")
+    };
+    let message = format!(
+        "{} {} and keeps its {} {}, so the other stack's update fails {when}.",
+        rename.old.id,
+        phrases::event(analysis, change),
+        claim.what(),
+        phrases::claimed(&claim)
+    );
+    findings
+        .on(change, severity, message)
+        .resting_on(claim.basis)
+        .certain_if(severity == Stop)
+        .aws_error(Some("already exists"))
+        .ways(avoid(analysis, change));
 }
 
-fn audit<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
-    for resource in analysis.valuables() {
-        let claims = claims_of(resource, &analysis.update.new);
-        if let Some(claim) = claims
+fn kept_claim<'a>(analysis: &Analysis<'a>, rename: &Pairing<'a>) -> Option<Claim<'a>> {
+    let wanted = claims_of(rename.new, analysis.update.new_stack());
+    let mut held = claims_of(rename.old, analysis.update.old_stack()).into_iter();
+    held.find(|claim| {
+        wanted
             .iter()
-            .find(|claim| claim.what() == "name" && !claim.is_guess && !resource.behavior.schema.deletes_first)
-        {
-            let message = format!(
-                "{} has the fixed name {}, so any replacement that keeps the name fails.",
-                resource.id,
-                claim.shown()
-            );
-            findings.on_resource(resource, Note, message).error(Some(CUSTOM_NAMED)).fix([
-                "Leave it, since dropping the name replaces it too. When it must be replaced, change the name as well.",
-            ]);
-        }
+            .any(|other| other.key == claim.key && other.overlaps(claim))
+    })
+}
+
+fn audit<'a>(survey: &Survey<'a>, findings: &mut Findings<'a>) {
+    for resource in survey
+        .valuables()
+        .filter(|resource| !resource.behavior.schema.deletes_first)
+    {
+        let mut claims = claims_of(resource, survey.stack).into_iter();
+        let Some(name) = claims.find(|claim| claim.is_name() && claim.basis == Basis::Sourced)
+        else {
+            continue;
+        };
+        let message = format!(
+            "{} has the fixed name {}, so any replacement that keeps the name fails.",
+            resource.id,
+            phrases::claimed(&name)
+        );
+        findings
+            .on_resource(resource, Note, message)
+            .aws_error(Some(CUSTOM_NAMED))
+            .way(Keep::FixedName);
     }
 }

@@ -1,53 +1,93 @@
 use super::hazards;
 use super::prelude::*;
-use crate::analysis::{DELETION_POLICY, REPLACE_POLICY, policy_of};
+use crate::analysis::Policy;
 
 pub const RULE: Rule = Rule {
-    id: "protection-weakened",
     severity: Review,
     summary: "A policy, deletion protection, backup or retention is dropped or shortened.",
-    why: "The update itself looks harmless. But a shorter retention expires what is already stored, and without the \
-          policy or the protection a later edit takes the data with it.",
+    why: "The update itself looks harmless. But a shorter retention expires what is already \
+          stored, and without the policy or the protection a later edit takes the data with it.",
     safe_way: "Keep the setting, unless this is the first step of a planned deletion.",
-    outcome: "will lose some of its protection",
-    check,
+    outcome: Outcome::Will("lose some of its protection"),
+    check: Some(check),
     audit: None,
 };
 
 fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
     hazards::report(analysis, findings);
     for change in analysis.changes().filter(|change| !change.changes_type()) {
-        let Some((old, new)) = change.both() else { continue };
-        for (policy, event) in [(DELETION_POLICY, "removal or rename"), (REPLACE_POLICY, "replacement")] {
-            let Some(edit) = change.edits.iter().find(|edit| edit.is_attribute && edit.path.property() == policy)
-            else {
-                continue;
-            };
-            let (Some(data), before, after) = (analysis.data(old), policy_of(old, policy), policy_of(new, policy))
-            else {
-                continue;
-            };
-            if after.fate < before.fate {
-                let outcome = if after.fate == Fate::Snapshotted { "leaves only a snapshot of" } else { "can delete" };
-                let message = format!(
-                    "The {policy} of {} goes from {} to {}, so a later {event} {outcome} its {}.",
-                    old.id, before.value, after.value, data.holds
-                );
-                findings.on(change, Review, message).edit(edit).fix([format!("Keep {policy}: {}.", before.value)]);
-            } else if !old.is_seen() {
-                findings.unknowns.push(format!("the {policy} of {} changes, and the reply does not show how", old.id));
-            }
+        for policy in Policy::BOTH {
+            weaker_policy(analysis, change, policy, findings);
         }
-        if let Some((path, edit)) =
-            old.protection().filter(|_| new.protection().is_none()).and_then(|path| Some((path, change.edit_at(path)?)))
-        {
-            let verb = if new.get(path).is_hole() { "may be" } else { "is" };
-            let message =
-                format!("The deletion protection of {} {verb} switched off, so a later edit can delete it.", old.id);
-            findings
-                .on(change, Review, message)
-                .edit(edit)
-                .fix(["Keep it on, unless this is the first step of deleting the resource."]);
-        }
+        protection_off(change, findings);
+    }
+}
+
+fn weaker_policy<'a>(
+    analysis: &Analysis<'a>,
+    change: &'a ResourceChange,
+    policy: Policy,
+    findings: &mut Findings<'a>,
+) {
+    let mut attributes = change.edits.iter().filter(|edit| edit.is_attribute);
+    let Some(edit) = attributes.find(|edit| edit.path.property() == policy.name()) else {
+        return;
+    };
+    let Some((old, new)) = change.both() else {
+        return;
+    };
+    let Some(data) = analysis.data(old) else {
+        return;
+    };
+
+    let before = policy.of(old);
+    let after = policy.of(new);
+    if after.fate < before.fate {
+        let event = match policy {
+            Policy::Deletion => "removal or rename",
+            Policy::UpdateReplace => "replacement",
+        };
+        let effect = match after.fate {
+            Fate::Snapshotted => "leaves only a snapshot of",
+            _ => "can delete",
+        };
+        let message = format!(
+            "The {policy} of {} goes from {} to {}, so a later {event} {effect} its {}.",
+            old.id, before.setting, after.setting, data.holds
+        );
+        findings
+            .on(change, Review, message)
+            .edit(edit)
+            .certain_if(after.fate != Fate::Unknown && before.fate != Fate::Unknown)
+            .way(Keep::Policy {
+                policy,
+                value: before.setting.to_string(),
+            });
+    } else if !old.is_seen() {
+        let reason = Reason::PolicyNotShown {
+            policy: policy.name(),
+        };
+        findings.doubts.push(Doubt::of_change(&old.id, reason));
+    }
+}
+
+fn protection_off<'a>(change: &'a ResourceChange, findings: &mut Findings<'a>) {
+    if let Some((old, new)) = change.both()
+        && let Some(row) = old.protection()
+        && new.protection().is_none()
+        && let Some(edit) = change.edit_at(&row.path)
+    {
+        let is_certain = !new.get(&row.path).is_hole();
+        let verb = if is_certain { "is" } else { "may be" };
+        let message = format!(
+            "The deletion protection of {} {verb} switched off, so a later edit can delete it.",
+            old.id
+        );
+        findings
+            .on(change, Review, message)
+            .edit(edit)
+            .resting_on(row.basis)
+            .certain_if(is_certain)
+            .way(Keep::Protection);
     }
 }

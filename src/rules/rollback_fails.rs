@@ -1,35 +1,46 @@
 use super::hazards;
 use super::prelude::*;
+use crate::words::{OrderedSet, RuleId};
 
 pub const RULE: Rule = Rule {
-    id: "rollback-fails",
     severity: Review,
     summary: "The update holds a one-way step beside a change that is likely to fail.",
-    why: "An engine upgrade or grown storage cannot be undone. If another change fails afterwards, the rollback fails too, \
-          and the stack ends in UPDATE_ROLLBACK_FAILED.",
+    why: "An engine upgrade or grown storage cannot be undone. If another change fails \
+          afterwards, the rollback fails too, and the stack ends in UPDATE_ROLLBACK_FAILED.",
     safe_way: "Deploy the one-way step by itself.",
-    outcome: "could not be rolled back",
-    check,
+    outcome: Outcome::Is("could not be rolled back"),
+    check: Some(check),
     audit: None,
 };
 
-const FAILING: [&str; 4] = ["name-collision", "update-rejected", "wrong-reference", "export-in-use"];
+/// The rules whose stops make the update roll back.
+const FAILURES: [RuleId; 4] = [
+    RuleId::NameCollision,
+    RuleId::UpdateRejected,
+    RuleId::WrongReference,
+    RuleId::ExportInUse,
+];
 
 /// Runs last, since it reads the other rules' findings.
 fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
-    let likely = findings.drafts.iter().filter(|draft| draft.severity == Stop && FAILING.contains(&draft.rule.id));
-    let failing: indexmap::IndexSet<_> = likely.map(|draft| draft.resource.clone()).collect();
+    let stops = findings
+        .drafts
+        .iter()
+        .filter(|draft| draft.severity == Stop);
+    let failures = stops.filter(|draft| FAILURES.contains(&draft.rule));
+    let failing: OrderedSet<_> = failures.map(|draft| draft.id.clone()).collect();
     if failing.is_empty() {
         return;
     }
-    for hazard in hazards::matching(analysis, findings)
-        .into_iter()
-        .filter(|hazard| !failing.contains(hazard.change.id().as_str()))
-    {
-        let draft = hazard.report(findings, Review).error(Some("UPDATE_ROLLBACK_FAILED"));
-        draft.message += &format!(
-            " {} is likely to fail in the same update, and the rollback would then fail too.",
-            listed(&failing, 3)
-        );
+
+    let consequence = format!(
+        " {} is likely to fail in the same update, and the rollback would then fail too.",
+        listed(&failing, 3)
+    );
+    for hazard in hazards::matching(analysis, findings) {
+        if !failing.contains(hazard.change.id()) {
+            let draft = hazard.report(analysis, findings, Review);
+            draft.aws_error(Some("UPDATE_ROLLBACK_FAILED")).message += &consequence;
+        }
     }
 }

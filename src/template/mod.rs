@@ -1,37 +1,38 @@
 //! From a template's text to a [`Stack`]: transforms, parameters and evaluation.
 
-mod conditions;
+mod environment;
 mod evaluate;
-mod for_each;
-mod functions;
-mod include;
+mod fault;
 mod parameter_files;
 mod parameters;
-mod path;
-mod resources;
+mod resource;
 mod sam;
-pub mod secrets;
-mod show;
+mod secrets;
+mod side;
 mod stack;
-mod value;
+mod sub;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-pub use evaluate::{Context, Environment};
-pub use functions::{SubPart, sub_parts};
+pub use environment::Environment;
+pub use fault::{Fault, Flaw};
 pub use parameter_files::ParameterEntry;
-pub use parameters::{Given, Parameters, secrecy_of_parameter};
-pub use path::{PropertyPath, Step};
-pub use secrets::Secrecy;
-pub use stack::{BlindSpot, Fault, Id, NESTED_STACK, Output, Parameter, Place, Resource, Stack};
-pub use value::{Choice, Form, Reference, Unknown, Value};
+pub use parameters::{Given, Parameters};
+pub use resource::{NESTED_STACK, OpenCondition, Resource};
+pub use secrets::{Secrets, marked_properties};
+pub use side::{BothSides, Scope, Side, evaluate_both};
+pub use stack::{BlindSpot, Output, Parameter, Stack, Unexpanded};
+pub use sub::{SubPart, sub_parts};
 
-use crate::document::{Disk, Document, Files, Node};
-use crate::error::{Result, bail};
+use crate::document::{Disk, Document, Entry, Files, Node, SourceText, normalized};
+use crate::words::{Result, bail};
+
+const SAM_APPLICATION: &str = "AWS::Serverless::Application";
+const INCLUDE: &str = "AWS::Include";
 
 /// A CloudFormation template, JSON or YAML, parsed but not yet evaluated.
-#[derive(Debug, Clone)]
-pub struct Template(pub(crate) Document);
+#[derive(Clone)]
+pub struct Template(Document);
 
 impl Template {
     /// Reads a template file. Nested templates and includes are found relative to it.
@@ -49,21 +50,32 @@ impl Template {
     }
 
     pub(crate) fn new(document: Document) -> Result<Self> {
-        let (root, name) = (&document.root, &document.source.name);
-        match root.get("Resources") {
-            Some(resources) if resources.is_map() => Ok(Self(document)),
-            Some(resources) => {
-                Err(document.source.error(resources.span.start, "Resources must be a map of logical IDs"))
+        let Document { root, source, .. } = &document;
+        let name = &source.name;
+        if let Some(resources) = root.get("Resources") {
+            if !resources.is_map() {
+                let message = "Resources must be a map of logical IDs";
+                return Err(source.error(resources.span.start, message));
             }
-            None if root.get("Changes").is_some() => {
-                bail!("{name} is a change set, not a template; review it with `cfnrisk review`")
-            }
-            None => match root.get("TemplateBody") {
-                // What `aws cloudformation get-template` prints.
-                Some(body) if body.is_map() => Self::new(Document { root: body.clone(), ..document }),
-                Some(body) => Self::from_text(name, body.text().unwrap_or_default()),
-                None => bail!("{name} is not a CloudFormation template: it has no Resources section"),
-            },
+            return Ok(Self(document));
+        }
+        if root.get("Changes").is_some() {
+            bail!(
+                Input,
+                "{name} is a change set, not a template; review it with `cfnrisk review`"
+            );
+        }
+        // What `aws cloudformation get-template` prints.
+        match root.get("TemplateBody") {
+            Some(body) if body.is_map() => Self::new(Document {
+                root: body.clone(),
+                ..document
+            }),
+            Some(body) => Self::from_text(name, body.text().unwrap_or_default()),
+            None => bail!(
+                Input,
+                "{name} is not a CloudFormation template: it has no Resources section"
+            ),
         }
     }
 
@@ -71,46 +83,28 @@ impl Template {
         &self.0.root
     }
 
+    pub(crate) fn source(&self) -> &SourceText {
+        &self.0.source
+    }
+
     pub(crate) fn name(&self) -> &str {
-        &self.0.source.name
+        &self.source().name
     }
 
-    /// The file that a relative path in this template names.
-    pub(crate) fn neighbor(&self, relative: &str) -> Option<std::path::PathBuf> {
-        let folder = self.0.source.path.as_deref()?.parent()?;
-        (!relative.contains("://") && Path::new(relative).is_relative())
-            .then(|| crate::document::normalized(&folder.join(relative)))
+    pub(crate) fn text(&self) -> &str {
+        &self.source().text
     }
 
-    /// The local files that the template names as nested templates or includes.
-    pub(crate) fn linked_files(&self) -> Vec<std::path::PathBuf> {
-        let mut files = Vec::new();
-        if Self::may_link(&self.0.source.text) {
-            self.root().walk(&mut |node| {
-                let is_stack = node
-                    .text_of("Type")
-                    .is_some_and(|kind| kind == NESTED_STACK || kind == "AWS::Serverless::Application");
-                let holders = match node.text_of("Name") {
-                    Some("AWS::Include") => vec![node.get("Parameters")],
-                    _ if is_stack => vec![node.get("Properties"), node.get("Metadata")],
-                    _ => return,
-                };
-                let paths = holders
-                    .into_iter()
-                    .flatten()
-                    .flat_map(|holder| ["TemplateURL", "Location", "aws:asset:path"].map(|key| holder.text_of(key)));
-                files.extend(paths.flatten().filter_map(|path| self.neighbor(path)));
-            });
-        }
-        files
-    }
-
-    pub(crate) fn may_link(text: &str) -> bool {
-        [NESTED_STACK, "AWS::Serverless::Application", "AWS::Include"].iter().any(|word| text.contains(word))
+    pub(crate) fn parameter(&self, name: &str) -> Option<&Entry> {
+        self.root().get("Parameters")?.entry(name)
     }
 
     pub(crate) fn declares_parameter(&self, name: &str) -> bool {
-        self.root().get("Parameters").is_some_and(|parameters| parameters.entry(name).is_some())
+        self.parameter(name).is_some()
+    }
+
+    pub(crate) fn default_of(&self, parameter: &str) -> Option<&Node> {
+        self.parameter(parameter)?.value.get("Default")
     }
 
     /// Whether AWS rewrites the template before it deploys it.
@@ -118,8 +112,57 @@ impl Template {
         self.root().get("Transform").is_some() || self.may_hold("Transform")
     }
 
+    /// The file that a relative path in this template names.
+    pub(crate) fn neighbor(&self, relative: &str) -> Option<PathBuf> {
+        let folder = self.source().path.as_deref()?.parent()?;
+        let is_local = !relative.contains("://") && Path::new(relative).is_relative();
+        is_local.then(|| normalized(&folder.join(relative)))
+    }
+
+    /// The local files that the template names as nested templates or includes.
+    pub(crate) fn linked_files(&self) -> Vec<PathBuf> {
+        let mut paths = Vec::new();
+        if Self::may_link(self.text()) {
+            self.root()
+                .walk(&mut |node| paths.extend(linked_paths(node)));
+        }
+        paths
+            .into_iter()
+            .filter_map(|path| self.neighbor(path))
+            .collect()
+    }
+
+    pub(crate) fn may_link(text: &str) -> bool {
+        [NESTED_STACK, SAM_APPLICATION, INCLUDE]
+            .iter()
+            .any(|word| text.contains(word))
+    }
+
     /// A quick test that spares most templates a pass over their tree.
     fn may_hold(&self, word: &str) -> bool {
-        self.0.source.text.contains(word)
+        self.text().contains(word)
     }
+}
+
+/// Only the name, since the text may hold secrets.
+impl std::fmt::Debug for Template {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_tuple("Template").field(&self.name()).finish()
+    }
+}
+
+/// The paths that a node names, if it is a nested stack or an include.
+fn linked_paths(node: &Node) -> Vec<&str> {
+    const KEYS: [&str; 3] = ["TemplateURL", "Location", "aws:asset:path"];
+
+    let holders: &[&str] = match (node.text_of("Name"), node.text_of("Type")) {
+        (Some(INCLUDE), _) => &["Parameters"],
+        (_, Some(NESTED_STACK | SAM_APPLICATION)) => &["Properties", "Metadata"],
+        _ => &[],
+    };
+    let holders = holders.iter().filter_map(|holder| node.get(holder));
+    holders
+        .flat_map(|holder| KEYS.map(|key| holder.text_of(key)))
+        .flatten()
+        .collect()
 }

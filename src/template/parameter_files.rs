@@ -4,10 +4,10 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::secrets::MASK;
 use super::{Given, Parameters};
-use crate::document::{Disk, Document, Entry, Files, Kind, Node, Source, Span};
-use crate::error::{Error, Result, bail};
+use crate::document::{Disk, Document, Entry, Files, Kind, Node, SourceText, normalized};
+use crate::value::MASK;
+use crate::words::{Error, Result, bail};
 
 /// A parameter as the CloudFormation API writes it.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -28,143 +28,196 @@ impl Parameters {
     }
 
     pub(crate) fn read(files: &dyn Files, path: &Path) -> Result<Self> {
-        let mut reader = Reader { files, parameters: Self { complete: true, ..Self::default() }, files_read: 0 };
-        reader.file(path)?;
-        Ok(reader.parameters)
+        let mut collector = ParameterCollector {
+            files,
+            parameters: Self::from_entries(&[]),
+            files_read: 0,
+        };
+        collector.file(path)?;
+        Ok(collector.parameters)
     }
 
     pub(crate) fn from_entries(entries: &[ParameterEntry]) -> Self {
+        let values = entries
+            .iter()
+            .map(|entry| (entry.parameter_key.clone(), entry.given()));
         Self {
-            values: entries.iter().map(|entry| (entry.parameter_key.clone(), entry.given())).collect(),
+            values: values.collect(),
             complete: true,
         }
     }
 }
 
 impl ParameterEntry {
+    pub fn is_masked(&self) -> bool {
+        self.parameter_value.as_deref() == Some(MASK)
+    }
+
     fn given(&self) -> Given {
         match (self.parameter_value.clone(), self.resolved_value.clone()) {
             _ if self.use_previous_value == Some(true) => Given::Previous,
-            (Some(text), _) if text == MASK => Given::Hidden,
+            _ if self.is_masked() => Given::Hidden,
             (Some(name), Some(value)) => Given::Resolved { name, value },
             (text, _) => Given::Text(text.unwrap_or_default()),
         }
     }
 }
 
-struct Reader<'a> {
+/// Gathers the values of a file and of those that it includes.
+struct ParameterCollector<'a> {
     files: &'a dyn Files,
     parameters: Parameters,
     files_read: usize,
 }
 
-impl Reader<'_> {
+impl ParameterCollector<'_> {
     fn file(&mut self, path: &Path) -> Result<()> {
         self.files_read += 1;
         if self.files_read > 64 {
-            bail!("{}: parameter files include more than 64 others; does one include itself?", path.display());
+            let name = path.display();
+            bail!(
+                Limit,
+                "{name}: parameter files include more than 64 others; does one include itself?"
+            );
         }
-        let source = Source::read(self.files, path)?;
-        let document = match path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
-            true => from_toml(source)?,
-            false => Document::parse(source)?,
+        let source = SourceText::read(self.files, path)?;
+        let is_toml = path
+            .extension()
+            .is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
+        let document = if is_toml {
+            Document::from_toml(source).map_err(|error| error.within("not a parameter file"))?
+        } else {
+            Document::parse(source)?
         };
-        let root = &document.root;
-        let sam = |command| root.get("default")?.get(command)?.get("parameters")?.get("parameter_overrides");
-        let wrapped = |keys: &[&str]| keys.iter().any(|key| root.get(key).is_some_and(|value| value.text().is_none()));
-        let values = match root.get("Stacks").map(Node::items) {
-            Some([stack]) if stack.is_map() => stack.get("Parameters"),
-            Some([first, ..]) if first.is_map() => {
-                bail!("{} describes several stacks; save one, with --stack-name", document.source.name)
-            }
-            _ if matches!(root.kind, Kind::Null) => {
-                bail!("{} is empty; a parameter file with no values is []", document.source.name)
-            }
-            _ if wrapped(&["Resources"]) => bail!("{} is a template, not a parameter file", document.source.name),
-            _ if root.get("default").is_some_and(Node::is_map) => sam("deploy").or(sam("global")),
-            _ if root.get("template-file-path").is_some() || wrapped(&["parameters"]) => root.get("parameters"),
-            _ if wrapped(&["Parameters", "StackPolicy"]) || root.get("Tags").is_some_and(Node::is_map) => {
-                root.get("Parameters")
-            }
-            _ => Some(root),
-        };
-        values.map_or(Ok(()), |values| self.values(&document, values))
+        match values_in(&document)? {
+            Some(values) => self.values(&document, values),
+            None => Ok(()),
+        }
     }
 
     fn values(&mut self, document: &Document, node: &Node) -> Result<()> {
-        let wrong = |node: &Node| {
-            let shapes = "expected KEY=VALUE, a map of values, or a list of ParameterKey and ParameterValue";
-            document.source.error(node.span.start, format!("not a parameter file: {shapes}"))
-        };
         match &node.kind {
-            Kind::Null => {}
-            Kind::List(items) => {
-                for item in items.iter() {
-                    match item.text() {
-                        // An item of the AWS CLI's list is one value, spaces and all.
-                        Some(text) if !text.contains("=\"") => {
-                            self.assignment(document, text).ok_or_else(|| wrong(item))??
-                        }
-                        _ => self.values(document, item)?,
-                    }
-                }
-            }
+            Kind::Null => Ok(()),
+            Kind::List(items) => items.iter().try_for_each(|item| self.item(document, item)),
             Kind::Map(_) if node.get("ParameterKey").is_some() => {
-                let entry = ParameterEntry::deserialize(node).map_err(|_| wrong(node))?;
-                self.parameters.values.insert(entry.parameter_key.clone(), entry.given());
+                let entry =
+                    ParameterEntry::deserialize(node).map_err(|_| wrong_shape(document, node))?;
+                self.parameters
+                    .values
+                    .insert(entry.parameter_key.clone(), entry.given());
+                Ok(())
             }
-            Kind::Map(entries) => {
-                for Entry { key, value, .. } in entries.iter() {
-                    let text = |item: &Node| {
-                        if item.is_map() { Err(wrong(item)) } else { Ok(item.text().unwrap_or_default().to_owned()) }
-                    };
-                    let texts = value.one_or_many().iter().map(text).collect::<Result<Vec<_>>>()?;
-                    match key == "$include" {
-                        true => texts.iter().try_for_each(|file| self.include(document, file))?,
-                        false => drop(self.parameters.set(key, &texts.join(","))),
-                    }
-                }
-            }
+            Kind::Map(entries) => entries
+                .iter()
+                .try_for_each(|entry| self.entry(document, entry)),
             Kind::Quoted(line) | Kind::Bare(line) => {
-                for word in shlex::split(line).ok_or_else(|| wrong(node))? {
-                    self.assignment(document, &word).ok_or_else(|| wrong(node))??;
-                }
+                let words = shlex::split(line).ok_or_else(|| wrong_shape(document, node))?;
+                words
+                    .iter()
+                    .try_for_each(|word| self.assignment(document, word, node))
             }
         }
+    }
+
+    fn item(&mut self, document: &Document, item: &Node) -> Result<()> {
+        match item.text() {
+            // An item of the AWS CLI's list is one value, spaces and all.
+            Some(text) if !text.contains("=\"") => self.assignment(document, text, item),
+            _ => self.values(document, item),
+        }
+    }
+
+    fn entry(&mut self, document: &Document, Entry { key, value, .. }: &Entry) -> Result<()> {
+        let items = value.one_or_many();
+        if let Some(map) = items.iter().find(|item| item.is_map()) {
+            return Err(wrong_shape(document, map));
+        }
+        let texts: Vec<_> = items
+            .iter()
+            .map(|item| item.text().unwrap_or_default())
+            .collect();
+        if key == "$include" {
+            return texts
+                .iter()
+                .try_for_each(|file| self.include(document, file));
+        }
+        self.parameters.set(key, &texts.join(","));
         Ok(())
     }
 
-    /// `K=V`, `ParameterKey=K,ParameterValue=V` or `file://PATH`; `None` for anything else.
-    fn assignment(&mut self, document: &Document, text: &str) -> Option<Result<()>> {
+    /// `K=V`, `ParameterKey=K,ParameterValue=V` or `file://PATH`.
+    fn assignment(&mut self, document: &Document, text: &str, node: &Node) -> Result<()> {
         if let Some(file) = text.strip_prefix("file://") {
-            return Some(self.include(document, file));
+            return self.include(document, file);
         }
-        let (name, value) = match text.strip_prefix("ParameterKey=") {
-            Some(rest) => rest.split_once(",ParameterValue=")?,
-            None => text.split_once('=')?,
+        let pair = match text.strip_prefix("ParameterKey=") {
+            Some(rest) => rest.split_once(",ParameterValue="),
+            None => text.split_once('='),
         };
+        let (name, value) = pair.ok_or_else(|| wrong_shape(document, node))?;
         self.parameters.set(name.trim(), value);
-        Some(Ok(()))
+        Ok(())
     }
 
     fn include(&mut self, from: &Document, file: &str) -> Result<()> {
-        let folder = from.source.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
-        self.file(&crate::document::normalized(&folder.join(file)))
+        let folder = from.source.path.as_deref().and_then(Path::parent);
+        self.file(&normalized(&folder.unwrap_or(Path::new("")).join(file)))
     }
 }
 
-fn from_toml(source: Source) -> Result<Document> {
-    fn convert(value: &toml::Value) -> Node {
-        let span = Span::default();
-        match value {
-            toml::Value::Table(table) => {
-                Node::map(table.iter().map(|(key, value)| Entry::new(key, convert(value))), span)
-            }
-            toml::Value::Array(items) => Node::list(items.iter().map(convert), span),
-            toml::Value::String(text) => Node::quoted(text, span),
-            other => Node::quoted(other.to_string(), span),
-        }
+/// The node that holds the values, inside whatever the tool wraps them in.
+fn values_in(document: &Document) -> Result<Option<&Node>> {
+    let root = &document.root;
+    let name = &document.source.name;
+    // What `aws cloudformation describe-stacks` prints.
+    match root.get("Stacks").map(Node::items) {
+        Some([stack]) if stack.is_map() => return Ok(stack.get("Parameters")),
+        Some([first, ..]) if first.is_map() => bail!(
+            Input,
+            "{name} describes several stacks; save one, with --stack-name"
+        ),
+        _ => {}
     }
-    let table = source.toml::<toml::Table>().map_err(|error| Error::about("not a parameter file", error))?;
-    Ok(Document { root: convert(&toml::Value::Table(table)), source: source.into(), warnings: Vec::new() })
+    if matches!(root.kind, Kind::Null) {
+        bail!(
+            Input,
+            "{name} is empty; a parameter file with no values is []"
+        );
+    }
+    if has_section(root, "Resources") {
+        bail!(Input, "{name} is a template, not a parameter file");
+    }
+
+    let is_samconfig = root.get("default").is_some_and(Node::is_map);
+    let is_git_sync = root.get("template-file-path").is_some() || has_section(root, "parameters");
+    let is_code_pipeline = has_section(root, "Parameters")
+        || has_section(root, "StackPolicy")
+        || root.get("Tags").is_some_and(Node::is_map);
+    Ok(if is_samconfig {
+        sam_overrides(root, "deploy").or(sam_overrides(root, "global"))
+    } else if is_git_sync {
+        root.get("parameters")
+    } else if is_code_pipeline {
+        root.get("Parameters")
+    } else {
+        Some(root)
+    })
+}
+
+/// A parameter may have the same name, but its value is text.
+fn has_section(root: &Node, key: &str) -> bool {
+    root.get(key).is_some_and(|value| value.text().is_none())
+}
+
+fn sam_overrides<'n>(root: &'n Node, command: &str) -> Option<&'n Node> {
+    root.get("default")?
+        .get(command)?
+        .get("parameters")?
+        .get("parameter_overrides")
+}
+
+fn wrong_shape(document: &Document, node: &Node) -> Error {
+    let shapes = "KEY=VALUE, a map of values, or a list of ParameterKey and ParameterValue";
+    let message = format!("not a parameter file: expected {shapes}");
+    document.source.error(node.span.start, message)
 }

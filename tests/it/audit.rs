@@ -33,33 +33,68 @@ fn resources_are_ranked_and_traps_are_named() {
         "stop wrong-reference Api",
     ];
     assert_eq!(report.findings(), expected);
-    assert!(report.finding("name-collision", "message").contains("Kept has the fixed name"));
+    assert!(
+        report
+            .finding("name-collision", "message")
+            .contains("Kept has the fixed name")
+    );
     let exposures = report.all("exposures");
-    assert_eq!((&exposures[0]["id"], &exposures[0]["dependents"][0]["id"]), (&"Database".into(), &"Api".into()));
     assert_eq!(
-        (&exposures[0]["on_replacement"]["fate"], &exposures[0]["on_removal"]["fate"]),
+        (&exposures[0]["id"], &exposures[0]["dependents"][0]["id"]),
+        (&"Database".into(), &"Api".into())
+    );
+    assert_eq!(
+        (
+            &exposures[0]["on_replacement"]["fate"],
+            &exposures[0]["on_removal"]["fate"]
+        ),
         (&"deleted".into(), &"snapshotted".into())
     );
-    let host = exposures.iter().find(|exposure| exposure["id"] == "Host").unwrap();
-    assert_eq!(host["replacing_parameters"], serde_json::json!(["Ami", "Range"]));
+    let host = exposures
+        .iter()
+        .find(|exposure| exposure["id"] == "Host")
+        .unwrap();
+    assert_eq!(
+        host["replacing_parameters"],
+        serde_json::json!(["Ami", "Range"])
+    );
 }
 
 #[test]
 fn both_policies_make_it_pass() {
-    let covered = table("Orders", "id") + "    DeletionPolicy: Retain\n    UpdateReplacePolicy: Retain\n";
-    assert_eq!(Sandbox::with(&[("app.yaml", &covered)]).run("audit app.yaml --fail-on review").status, 0);
+    let covered =
+        table("Orders", "id") + "    DeletionPolicy: Retain\n    UpdateReplacePolicy: Retain\n";
+    assert_eq!(
+        Sandbox::with(&[("app.yaml", &covered)])
+            .run("audit app.yaml --fail-on review")
+            .status,
+        0
+    );
 }
 
 #[test]
 fn what_if_needs_no_second_template() {
     let sandbox = Sandbox::with(&[("app.yaml", STACK)]);
     let what_if = |subject: &str| sandbox.report(&format!("audit app.yaml --what-if {subject}"));
-    assert_eq!(what_if("Vpc.CidrBlock").changes(), ["Host replace", "Subnet replace", "Vpc replace"]);
+    assert_eq!(
+        what_if("Vpc.CidrBlock").changes(),
+        ["Host replace", "Subnet replace", "Vpc replace"]
+    );
     assert_eq!(
         what_if("Database.DBName").findings(),
-        ["review dependents-affected Database", "stop data-loss Database"]
+        [
+            "review dependents-affected Database",
+            "stop data-loss Database"
+        ]
     );
-    assert_eq!(what_if("Database").findings(), ["review data-left-behind Database"]);
-    sandbox.run("audit app.yaml --what-if Databse").fails_with(&["did you mean Database?"]);
-    sandbox.run("audit app.yaml --what-if Database.DbName").fails_with(&["did you mean DBName?"]);
+    assert_eq!(
+        what_if("Database").findings(),
+        ["review data-left-behind Database"]
+    );
+    sandbox
+        .run("audit app.yaml --what-if Databse")
+        .fails_with(&["did you mean Database?"]);
+    sandbox
+        .run("audit app.yaml --what-if Database.DbName")
+        .fails_with(&["did you mean DBName?"]);
 }

@@ -50,7 +50,9 @@ pub fn account() -> Account {
         .stack("reader", &user_of("'{{resolve:ssm:/net/subnet}}'"), json!({}))
         .stack("asker", &user_of("{'Fn::GetStackOutput': {StackName: net, OutputName: SubnetId}}"), json!({}))
         .stack("stranger", &user_of("subnet-99999999"), json!({}));
-    account.importers.insert("net-subnet".into(), vec!["importer".into()]);
+    account
+        .importers
+        .insert("net-subnet".into(), vec!["importer".into()]);
     account.change_sets.push(change_set(
         "net",
         "update",
@@ -64,15 +66,30 @@ pub fn account() -> Account {
 fn importers_and_other_users_are_found_without_being_told() {
     let aws = Aws::start(account());
     let sandbox = aws.sandbox(&[("new.yaml", &network("10.0.2.0/24"))]);
-    for command in ["review --stack net", "diff --stack net new.yaml", "diff --stack net --if-deleted"] {
+    for command in [
+        "review --stack net",
+        "diff --stack net new.yaml",
+        "diff --stack net --if-deleted",
+    ] {
         let report = sandbox.report(command);
-        assert!(report.finding("export-in-use", "message").contains("Worker in stack importer"));
+        assert!(
+            report
+                .finding("export-in-use", "message")
+                .contains("Worker in stack importer")
+        );
         let holders = report.finding("delete-blocked", "message");
         assert!(
-            ["passed", "reader", "asker"].iter().all(|stack| holders.contains(stack)) && !holders.contains("stranger"),
+            ["passed", "reader", "asker"]
+                .iter()
+                .all(|stack| holders.contains(stack))
+                && !holders.contains("stranger"),
             "{holders}"
         );
-        assert!(report.finding("delete-blocked", "fix").contains("Name=subnet-id,Values=subnet-0123abcd"));
+        assert!(
+            report
+                .finding("delete-blocked", "fix")
+                .contains("Name=subnet-id,Values=subnet-0123abcd")
+        );
     }
 }
 
@@ -80,20 +97,30 @@ fn importers_and_other_users_are_found_without_being_told() {
 fn nothing_is_searched_when_nothing_goes() {
     let aws = Aws::start(account());
     assert_eq!(
-        aws.sandbox(&[("new.yaml", &network("10.0.1.0/24"))]).report("diff --stack net new.yaml").verdict(),
+        aws.sandbox(&[("new.yaml", &network("10.0.1.0/24"))])
+            .report("diff --stack net new.yaml")
+            .verdict(),
         "pass"
     );
     assert!(
         aws.calls("ListImports").is_empty()
-            && aws.calls("DescribeStacks").iter().all(|call| call.contains_key("StackName"))
+            && aws
+                .calls("DescribeStacks")
+                .iter()
+                .all(|call| call.contains_key("StackName"))
     );
 }
 
 #[test]
 fn a_denied_optional_call_costs_only_its_check() {
-    for action in
-        ["DescribeEvents", "ListStackResources", "GetStackPolicy", "ListImports", "GetTemplate", "DescribeStacks"]
-    {
+    for action in [
+        "DescribeEvents",
+        "ListStackResources",
+        "GetStackPolicy",
+        "ListImports",
+        "GetTemplate",
+        "DescribeStacks",
+    ] {
         let aws = Aws::with_faults(account(), move |call| {
             (call["Action"] == action).then(|| error("AccessDenied", "not authorized"))
         });
@@ -113,13 +140,24 @@ fn the_stack_policy_and_the_stacks_state_can_refuse_an_update() {
     let states = [
         (policy("AWS::DynamoDB::*"), Some("Orders")),
         (policy("AWS::RDS::*"), None),
-        (json!({ "StackStatus": "UPDATE_ROLLBACK_FAILED" }), Some("app")),
+        (
+            json!({ "StackStatus": "UPDATE_ROLLBACK_FAILED" }),
+            Some("app"),
+        ),
     ];
     for (fields, refused) in states {
         let mut account = crate::aws_review::account();
         account.stack("app", &table("Orders", "id"), fields);
-        let findings = Aws::start(account).sandbox(&[]).report("review --stack app").findings();
-        assert_eq!(findings.iter().find_map(|finding| finding.strip_prefix("stop update-rejected ")), refused);
+        let findings = Aws::start(account)
+            .sandbox(&[])
+            .report("review --stack app")
+            .findings();
+        assert_eq!(
+            findings
+                .iter()
+                .find_map(|finding| finding.strip_prefix("stop update-rejected ")),
+            refused
+        );
     }
 }
 
@@ -127,9 +165,17 @@ fn the_stack_policy_and_the_stacks_state_can_refuse_an_update() {
 fn a_saved_review_gives_the_same_report_offline() {
     let aws = Aws::start(account());
     let sandbox = aws.sandbox(&[("new.yaml", &network("10.0.2.0/24"))]);
-    for command in ["review --stack net", "diff --stack net new.yaml", "diff --stack net --if-deleted"] {
+    for command in [
+        "review --stack net",
+        "diff --stack net new.yaml",
+        "diff --stack net --if-deleted",
+    ] {
         let live = sandbox.report(&format!("{command} --save saved.json"));
-        assert_eq!(Sandbox::with(&[("saved.json", &sandbox.read("saved.json"))]).report("review saved.json"), live);
+        assert_eq!(
+            Sandbox::with(&[("saved.json", &sandbox.read("saved.json"))])
+                .report("review saved.json"),
+            live
+        );
     }
 }
 
@@ -138,7 +184,11 @@ fn an_audit_lists_pending_sets_and_outside_users() {
     let aws = Aws::start(account());
     let report = aws.sandbox(&[]).report("audit --stack net");
     report.mentions("remarks", "pending change set update: stop");
-    assert!(report.finding("export-in-use", "message").contains("importer"));
+    assert!(
+        report
+            .finding("export-in-use", "message")
+            .contains("importer")
+    );
     assert!(
         aws.sandbox(&[])
             .report("audit --stack net --what-if Subnet")
@@ -150,8 +200,14 @@ fn an_audit_lists_pending_sets_and_outside_users() {
 #[test]
 fn one_unreadable_stack_does_not_cost_the_others() {
     let mut account = account();
-    account.stack("broken", "Resources: [", json!({})).stack("shop", &table("Orders", "id"), json!({}));
-    let ran = Aws::start(account).sandbox(&[]).run("audit --all-stacks --regions us-east-1 --format json");
+    account.stack("broken", "Resources: [", json!({})).stack(
+        "shop",
+        &table("Orders", "id"),
+        json!({}),
+    );
+    let ran = Aws::start(account)
+        .sandbox(&[])
+        .run("audit --all-stacks --regions us-east-1 --format json");
     ran.fails_with(&["broken in us-east-1"]);
     assert_eq!(ran.report().findings(), ["review unprotected Orders"]);
 }
@@ -159,13 +215,20 @@ fn one_unreadable_stack_does_not_cost_the_others() {
 #[test]
 fn an_export_whose_importers_cannot_be_listed_is_searched_for_or_held_for_review() {
     let without_export = network("10.0.1.0/24").replace(", Export: {Name: net-subnet}", "");
-    for (denies_search, finding) in [(false, "stop export-in-use SubnetId"), (true, "review not-analyzed net")] {
+    for (denies_search, finding) in [
+        (false, "stop export-in-use SubnetId"),
+        (true, "review not-analyzed net"),
+    ] {
         let is_denied = move |call: &crate::support::aws::Call| {
             call["Action"] == "ListImports" || denies_search && !call.contains_key("StackName")
         };
-        let aws = Aws::with_faults(account(), move |call| is_denied(call).then(|| error("AccessDenied", "no")));
+        let aws = Aws::with_faults(account(), move |call| {
+            is_denied(call).then(|| error("AccessDenied", "no"))
+        });
         assert_eq!(
-            aws.sandbox(&[("new.yaml", &without_export)]).report("diff --stack net new.yaml").findings(),
+            aws.sandbox(&[("new.yaml", &without_export)])
+                .report("diff --stack net new.yaml")
+                .findings(),
             [finding]
         );
     }

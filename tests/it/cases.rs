@@ -13,9 +13,15 @@ pub fn certain_cases() -> Vec<(PathBuf, Json)> {
         .unwrap()
         .map(|entry| entry.unwrap().path())
         .filter(|path| path.is_dir());
-    let cases = folders
-        .map(|folder| (folder.clone(), serde_json::from_str::<Json>(&read(folder.join("expect.json"))).unwrap()));
-    cases.filter(|(_, expect)| expect["certain"] == true).collect()
+    let cases = folders.map(|folder| {
+        (
+            folder.clone(),
+            serde_json::from_str::<Json>(&read(folder.join("expect.json"))).unwrap(),
+        )
+    });
+    cases
+        .filter(|(_, expect)| expect["certain"] == true)
+        .collect()
 }
 
 pub fn template(case: &Path, side: &str) -> String {
@@ -31,31 +37,54 @@ pub fn template(case: &Path, side: &str) -> String {
 /// The flags for the files that a case has, of those named.
 pub fn flags(case: &Path, names: &[&str]) -> String {
     let flag = |name: &&str| {
-        case.join(name)
-            .exists()
-            .then(|| format!(" --{} '{}'", name.trim_end_matches(".json"), case.join(name).display()))
+        case.join(name).exists().then(|| {
+            format!(
+                " --{} '{}'",
+                name.trim_end_matches(".json"),
+                case.join(name).display()
+            )
+        })
     };
     "--stack-name app --region us-east-1 --account 123456789012".to_owned()
         + &names.iter().filter_map(flag).collect::<String>()
 }
 
 fn words(list: &Json) -> Vec<&str> {
-    list.as_array()
-        .map_or_else(|| list.as_str().into_iter().collect(), |items| items.iter().filter_map(Json::as_str).collect())
+    list.as_array().map_or_else(
+        || list.as_str().into_iter().collect(),
+        |items| items.iter().filter_map(Json::as_str).collect(),
+    )
 }
 
 fn faults(report: &Report, expect: &Json) -> Vec<String> {
     let mut faults = Vec::new();
     let mut check = |holds: bool, what: String| faults.extend((!holds).then_some(what));
-    check(expect["verdict"] == report.verdict(), format!("verdict {}", report.verdict()));
+    check(
+        expect["verdict"] == report.verdict(),
+        format!("verdict {}", report.verdict()),
+    );
     let found: BTreeMap<_, _> = report
         .all("changes")
         .into_iter()
-        .map(|change| (change["id"].as_str().unwrap(), change["impact"].as_str().unwrap()))
+        .map(|change| {
+            (
+                change["id"].as_str().unwrap(),
+                change["impact"].as_str().unwrap(),
+            )
+        })
         .collect();
-    for id in found.keys().copied().chain(expect["changes"].as_object().unwrap().keys().map(String::as_str)) {
+    for id in found.keys().copied().chain(
+        expect["changes"]
+            .as_object()
+            .unwrap()
+            .keys()
+            .map(String::as_str),
+    ) {
         let impact = found.get(id).unwrap_or(&"none");
-        check(words(&expect["changes"][id]).contains(impact), format!("{id} is {impact}"));
+        check(
+            words(&expect["changes"][id]).contains(impact),
+            format!("{id} is {impact}"),
+        );
     }
     let renames: Json = report
         .all("renames")
@@ -66,13 +95,16 @@ fn faults(report: &Report, expect: &Json) -> Vec<String> {
     let findings = report.all("findings");
     for wanted in expect["findings"].as_array().unwrap() {
         check(
-            findings.iter().any(|found| found["rule"] == wanted["rule"] && found["resource"] == wanted["resource"]),
+            findings.iter().any(|found| {
+                found["rule"] == wanted["rule"] && found["resource"] == wanted["resource"]
+            }),
             format!("no {wanted}"),
         );
     }
     for found in findings {
         check(
-            found["severity"] == "note" || !words(&expect["not_findings"]).contains(&found["rule"].as_str().unwrap()),
+            found["severity"] == "note"
+                || !words(&expect["not_findings"]).contains(&found["rule"].as_str().unwrap()),
             format!("needless {}", found["message"]),
         );
         check(
@@ -87,8 +119,20 @@ fn faults(report: &Report, expect: &Json) -> Vec<String> {
 fn every_case_gives_its_expected_result() {
     let sandbox = Sandbox::with(&[]);
     let check = |(case, expect): (PathBuf, Json)| {
-        let flags = flags(&case, &["old-params.json", "new-params.json", "consumers", "resources.json"]);
-        let report = sandbox.report(&format!("diff '{}' '{}' {flags}", template(&case, "old"), template(&case, "new")));
+        let flags = flags(
+            &case,
+            &[
+                "old-params.json",
+                "new-params.json",
+                "consumers",
+                "resources.json",
+            ],
+        );
+        let report = sandbox.report(&format!(
+            "diff '{}' '{}' {flags}",
+            template(&case, "old"),
+            template(&case, "new")
+        ));
         faults(&report, &expect)
             .into_iter()
             .map(move |fault| format!("{}: {fault}", case.file_name().unwrap().display()))
@@ -111,9 +155,17 @@ fn every_rule_has_a_case_that_raises_it_and_one_that_must_not() {
     let (mut raised, mut spared) = (BTreeSet::new(), BTreeSet::new());
     for (_, expect) in certain_cases() {
         raised.extend(
-            expect["findings"].as_array().unwrap().iter().map(|finding| finding["rule"].as_str().unwrap().to_owned()),
+            expect["findings"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|finding| finding["rule"].as_str().unwrap().to_owned()),
         );
-        spared.extend(words(&expect["not_findings"]).into_iter().map(str::to_owned));
+        spared.extend(
+            words(&expect["not_findings"])
+                .into_iter()
+                .map(str::to_owned),
+        );
     }
     // These two need an audit or a configuration, and have their pairs in those tests.
     let reference = Sandbox::with(&[]).run("explain --rules").stdout;
@@ -122,6 +174,9 @@ fn every_rule_has_a_case_that_raises_it_and_one_that_must_not() {
         .filter_map(|line| line.strip_prefix("## "))
         .filter(|rule| !["unprotected", "protected-resource"].contains(rule))
     {
-        assert!(raised.contains(rule) && spared.contains(rule), "{rule} lacks a case");
+        assert!(
+            raised.contains(rule) && spared.contains(rule),
+            "{rule} lacks a case"
+        );
     }
 }

@@ -5,7 +5,8 @@ use crate::support::{Ran, Sandbox, table};
 /// The lines that a report prints to paste, with a reason filled in.
 pub fn acknowledgements(sandbox: &Sandbox, command: &str) -> String {
     let printed = sandbox.run(&format!("{command} --all")).stdout;
-    printed[printed.find("[[acknowledge]]").unwrap()..].replace("reason = \"\"", "reason = \"test data\"")
+    printed[printed.find("[[acknowledge]]").unwrap()..]
+        .replace("reason = \"\"", "reason = \"test data\"")
 }
 
 fn replaced_table(config: &str) -> Sandbox {
@@ -18,30 +19,58 @@ fn replaced_table(config: &str) -> Sandbox {
 
 #[test]
 fn an_acknowledgement_covers_one_change_and_stays_visible() {
-    let sandbox = replaced_table(&acknowledgements(&replaced_table(""), "diff old.yaml new.yaml"));
+    let sandbox = replaced_table(&acknowledgements(
+        &replaced_table(""),
+        "diff old.yaml new.yaml",
+    ));
     let ran = sandbox.run("diff old.yaml new.yaml");
-    assert!(ran.status == 0 && ran.stdout.contains("acknowledged: test data"), "{ran:?}");
+    assert!(
+        ran.status == 0 && ran.stdout.contains("acknowledged: test data"),
+        "{ran:?}"
+    );
     sandbox.write("new.yaml", table("Orders", "another"));
     assert_eq!(sandbox.diff().verdict(), "stop");
-    sandbox.diff().mentions("remarks", "stale acknowledgement of data-loss on Orders");
+    sandbox
+        .diff()
+        .mentions("remarks", "stale acknowledgement of data-loss on Orders");
 }
 
 #[test]
 fn severities_protected_resources_and_extra_data_types() {
-    assert_eq!(replaced_table("[severity]\ndata-loss = 'review'").diff().findings(), ["review data-loss Orders"]);
-    assert!(
-        replaced_table("protected = ['Ord*']").diff().findings().contains(&"stop protected-resource Orders".into())
+    assert_eq!(
+        replaced_table("[severity]\ndata-loss = 'review'")
+            .diff()
+            .findings(),
+        ["review data-loss Orders"]
     );
-    assert_eq!(replaced_table("protected = ['Users']").diff().findings(), ["stop data-loss Orders"]);
+    assert!(
+        replaced_table("protected = ['Ord*']")
+            .diff()
+            .findings()
+            .contains(&"stop protected-resource Orders".into())
+    );
+    assert_eq!(
+        replaced_table("protected = ['Users']").diff().findings(),
+        ["stop data-loss Orders"]
+    );
     let sandbox = replaced_table("[data]\n'Custom::Index' = 'documents'");
-    sandbox.write("old.yaml", table("Orders", "pk") + "  Index: {Type: Custom::Index}\n");
-    assert!(sandbox.diff().finding("data-loss", "message").contains("with its documents"));
+    sandbox.write(
+        "old.yaml",
+        table("Orders", "pk") + "  Index: {Type: Custom::Index}\n",
+    );
+    assert!(
+        sandbox
+            .diff()
+            .finding("data-loss", "message")
+            .contains("with its documents")
+    );
 }
 
 #[test]
 fn one_template_serves_several_stacks() {
     let template = |key| {
-        "Parameters: {Stage: {Type: String}}\nConditions: {Live: !Equals [!Ref Stage, prod]}\n".to_owned()
+        "Parameters: {Stage: {Type: String}}\nConditions: {Live: !Equals [!Ref Stage, prod]}\n"
+            .to_owned()
             + &table("Orders", key)
             + "    Condition: Live\n"
     };
@@ -65,20 +94,35 @@ fn one_template_serves_several_stacks() {
                 .unwrap(),
         )
         .report();
-        assert_eq!((report.stack_names(), report.changes()), (vec!["prod", "dev"], vec!["Orders replace".to_owned()]));
+        assert_eq!(
+            (report.stack_names(), report.changes()),
+            (vec!["prod", "dev"], vec!["Orders replace".to_owned()])
+        );
     }
 }
 
 #[test]
 fn mistakes_are_errors_with_a_line() {
-    let fails = |config, words: &[&str]| replaced_table(config).run("diff old.yaml new.yaml").fails_with(words);
-    fails("protect = []", &["cfnrisk.toml:2", "unknown field `protect`"]);
-    fails("[severity]\ndata-los = 'note'", &["cfnrisk.toml:3", "did you mean data-loss?"]);
+    let fails = |config, words: &[&str]| {
+        replaced_table(config)
+            .run("diff old.yaml new.yaml")
+            .fails_with(words)
+    };
+    fails(
+        "protect = []",
+        &["cfnrisk.toml:2", "unknown field `protect`"],
+    );
+    fails(
+        "[severity]\ndata-los = 'note'",
+        &["cfnrisk.toml:3", "did you mean data-loss?"],
+    );
     fails(
         "[[acknowledge]]\nstack = 'a'\nrule = 'data-loss'\nresource = 'b'\nchange = 'c'\nreason = ' '",
         &["cfnrisk.toml:7", "needs a reason"],
     );
     for (text, words) in [("", "version = 1"), ("version = 2\nnew = true", "upgrade")] {
-        Sandbox::with(&[("other.toml", text)]).run("audit x --config other.toml").fails_with(&[words]);
+        Sandbox::with(&[("other.toml", text)])
+            .run("audit x --config other.toml")
+            .fails_with(&[words]);
     }
 }

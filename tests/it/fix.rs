@@ -16,11 +16,29 @@ fn every_rename_in_the_cases_is_fixed_once() {
             continue;
         }
         let sandbox = Sandbox::pair(&old, &new);
-        let named: String = expect["renames"].as_object().unwrap().keys().map(|id| format!(" --rename {id}")).collect();
-        let paths = format!("old.yaml new.yaml {}", flags(&case, &["old-params.json", "new-params.json"]));
+        let named: String = expect["renames"]
+            .as_object()
+            .unwrap()
+            .keys()
+            .map(|id| format!(" --rename {id}"))
+            .collect();
+        let paths = format!(
+            "old.yaml new.yaml {}",
+            flags(&case, &["old-params.json", "new-params.json"])
+        );
         let ran = sandbox.run(&format!("fix {paths} --write{named}"));
-        assert!(sandbox.report(&format!("diff {paths}")).renames().is_empty(), "{name}: {ran:?}");
-        assert_eq!(sandbox.run(&format!("fix {paths} --write")).stdout, "", "{name}");
+        assert!(
+            sandbox
+                .report(&format!("diff {paths}"))
+                .renames()
+                .is_empty(),
+            "{name}: {ran:?}"
+        );
+        assert_eq!(
+            sandbox.run(&format!("fix {paths} --write")).stdout,
+            "",
+            "{name}"
+        );
     }
 }
 
@@ -36,7 +54,8 @@ fn every_byte_outside_the_edit_survives() {
     let sandbox = Sandbox::pair(&template("Jobs"), &template("Work"));
     let diff = sandbox.run("fix old.yaml new.yaml").stdout;
     assert!(
-        diff.lines().all(|line| line.starts_with(['-', '+', '@'])) && diff.contains("+    DependsOn: [Jobs]"),
+        diff.lines().all(|line| line.starts_with(['-', '+', '@']))
+            && diff.contains("+    DependsOn: [Jobs]"),
         "{diff}"
     );
     assert_eq!(sandbox.read("new.yaml"), template("Work"));
@@ -46,8 +65,16 @@ fn every_byte_outside_the_edit_survives() {
 
 #[test]
 fn a_possible_rename_is_undone_only_when_named() {
-    let sandbox = Sandbox::pair("Resources: {A: {Type: AWS::SNS::Topic}}", "Resources: {B: {Type: AWS::SNS::Topic}}");
-    assert!(sandbox.run("fix old.yaml new.yaml --write").stderr.contains("--rename A"));
+    let sandbox = Sandbox::pair(
+        "Resources: {A: {Type: AWS::SNS::Topic}}",
+        "Resources: {B: {Type: AWS::SNS::Topic}}",
+    );
+    assert!(
+        sandbox
+            .run("fix old.yaml new.yaml --write")
+            .stderr
+            .contains("--rename A")
+    );
     assert_eq!(sandbox.diff().renames(), ["A B"]);
     sandbox.run("fix old.yaml new.yaml --write --rename A");
     assert_eq!(sandbox.read("new.yaml"), sandbox.read("old.yaml"));
@@ -73,10 +100,21 @@ fn an_edit_that_raises_something_worse_is_refused() {
         )
     };
     let retained = |text: String| text.replace("Type:", "DeletionPolicy: Retain, Type:");
-    let sandbox = Sandbox::pair(&retained(role("A", "")), &retained(role("B", "FifoQueue: true, ")));
-    sandbox.write("cfnrisk.toml", "version = 1\n[severity]\ndata-left-behind = 'review'\n");
+    let sandbox = Sandbox::pair(
+        &retained(role("A", "")),
+        &retained(role("B", "FifoQueue: true, ")),
+    );
+    sandbox.write(
+        "cfnrisk.toml",
+        "version = 1\n[severity]\ndata-left-behind = 'review'\n",
+    );
     let ran = sandbox.run("fix old.yaml new.yaml --write");
-    assert!(ran.stderr.contains("refused, since it would raise data-loss on A") && ran.stdout.is_empty(), "{ran:?}");
+    assert!(
+        ran.stderr
+            .contains("refused, since it would raise data-loss on A")
+            && ran.stdout.is_empty(),
+        "{ran:?}"
+    );
 }
 
 #[test]
@@ -92,16 +130,25 @@ fn what_cannot_be_edited_is_described() {
     ]);
     sandbox.write(
         "wide.yaml",
-        format!("\u{feff}{}", table("A", "id")).encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+        format!("\u{feff}{}", table("A", "id"))
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect::<Vec<_>>(),
     );
     for (paths, words) in [
-        ("old.yaml new.yaml", "at app/Orders/Resource, call overrideLogicalId(\"Old\")"),
+        (
+            "old.yaml new.yaml",
+            "at app/Orders/Resource, call overrideLogicalId(\"Old\")",
+        ),
         ("aliased.yaml", "alias"),
         ("looped.yaml", "a loop"),
         ("wide.yaml", "not UTF-8"),
     ] {
         let ran = sandbox.run(&format!("fix {paths} --write"));
-        assert!(ran.stdout.is_empty() && ran.stderr.contains(words), "{ran:?}");
+        assert!(
+            ran.stdout.is_empty() && ran.stderr.contains(words),
+            "{ran:?}"
+        );
     }
 }
 
@@ -130,10 +177,25 @@ fn policies_are_added_in_the_files_own_style() {
 #[test]
 fn a_policy_that_must_be_deployed_first_goes_into_a_first_step() {
     let sandbox = Sandbox::pair(&table("Orders", "id"), &table("Orders", "pk"));
-    assert!(sandbox.run("fix old.yaml new.yaml --write").stderr.contains("deploy old.first-step.yaml first"));
+    assert!(
+        sandbox
+            .run("fix old.yaml new.yaml --write")
+            .stderr
+            .contains("deploy old.first-step.yaml first")
+    );
     assert_eq!(sandbox.read("old.yaml"), table("Orders", "id"));
-    assert_eq!(sandbox.report("diff old.yaml old.first-step.yaml").verdict(), "pass");
-    assert_eq!(sandbox.report("diff old.first-step.yaml new.yaml").findings(), ["stop data-left-behind Orders"]);
+    assert_eq!(
+        sandbox
+            .report("diff old.yaml old.first-step.yaml")
+            .verdict(),
+        "pass"
+    );
+    assert_eq!(
+        sandbox
+            .report("diff old.first-step.yaml new.yaml")
+            .findings(),
+        ["stop data-left-behind Orders"]
+    );
     assert_eq!(sandbox.run("fix old.yaml new.yaml --write").stdout, "");
 }
 
@@ -146,14 +208,23 @@ fn wrong_references_are_moved_or_rewritten() {
              Api:\n    Type: AWS::Lambda::Function\n    Properties:\n      Role:\n        {role}\n  Profile: {{Type: AWS::IAM::InstanceProfile, Properties: {{Roles: [{profile}]}}}}\n"
         )
     };
-    let sandbox = Sandbox::with(&[("app.yaml", &template(["GatewayId", "Ref: Role", "!GetAtt [Role, Arn]"]))]);
+    let sandbox = Sandbox::with(&[(
+        "app.yaml",
+        &template(["GatewayId", "Ref: Role", "!GetAtt [Role, Arn]"]),
+    )]);
     sandbox.run("fix app.yaml --write");
-    assert_eq!(sandbox.read("app.yaml"), template(["NatGatewayId", "Fn::GetAtt: [Role, Arn]", "!Ref Role"]));
+    assert_eq!(
+        sandbox.read("app.yaml"),
+        template(["NatGatewayId", "Fn::GetAtt: [Role, Arn]", "!Ref Role"])
+    );
 }
 
 #[test]
 fn a_rename_can_be_kept_and_the_data_guarded() {
-    let sandbox = Sandbox::pair(&table("Orders", "id"), &(table("Sales", "id") + "  T: {Type: AWS::SNS::Topic}\n"));
+    let sandbox = Sandbox::pair(
+        &table("Orders", "id"),
+        &(table("Sales", "id") + "  T: {Type: AWS::SNS::Topic}\n"),
+    );
     let ran = sandbox
         .run("fix old.yaml new.yaml --keep-renames --write --stack-name app --region us-east-1 --account 123456789012");
     assert!(ran.stderr.contains("would be refused, since T"), "{ran:?}");
@@ -162,7 +233,10 @@ fn a_rename_can_be_kept_and_the_data_guarded() {
         file("resource-mappings.json")[0]["Destination"],
         serde_json::json!({ "StackName": "app", "LogicalResourceId": "Sales" })
     );
-    assert_eq!(file("cdk-refactor.json")["environments"][0]["resources"]["app.Orders"], "app.Sales");
+    assert_eq!(
+        file("cdk-refactor.json")["environments"][0]["resources"]["app.Orders"],
+        "app.Sales"
+    );
     assert_eq!(
         sandbox.run("fix new.yaml --stack-policy").report().0["Statement"][1]["Resource"],
         serde_json::json!(["LogicalResourceId/Sales"])

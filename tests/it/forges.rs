@@ -35,44 +35,82 @@ fn page(forge: &str, request: &Request, comments: &[(String, String)]) -> Respon
     let (path, number) = request
         .target
         .rsplit_once("&page=")
-        .map_or((request.target.as_str(), 0), |(path, number)| (path, number.parse().unwrap()));
-    let items: Json =
-        comments.iter().enumerate().filter(|(id, _)| forge == "gitea" || *id == number).map(shown).collect();
-    let next =
-        (number + 1 < comments.len()).then(|| format!("http://{}{path}&page={}", request.headers["host"], number + 1));
+        .map_or((request.target.as_str(), 0), |(path, number)| {
+            (path, number.parse().unwrap())
+        });
+    let items: Json = comments
+        .iter()
+        .enumerate()
+        .filter(|(id, _)| forge == "gitea" || *id == number)
+        .map(shown)
+        .collect();
+    let next = (number + 1 < comments.len()).then(|| {
+        format!(
+            "http://{}{path}&page={}",
+            request.headers["host"],
+            number + 1
+        )
+    });
     match (forge, next) {
         ("bitbucket", next) => reply(200, json!({ "values": items, "next": next })),
-        ("github", Some(next)) => {
-            Response::Reply(200, vec![("link", format!("<{next}>; rel=\"next\""))], items.to_string())
-        }
-        ("gitlab", Some(_)) => Response::Reply(200, vec![("x-next-page", (number + 1).to_string())], items.to_string()),
+        ("github", Some(next)) => Response::Reply(
+            200,
+            vec![("link", format!("<{next}>; rel=\"next\""))],
+            items.to_string(),
+        ),
+        ("gitlab", Some(_)) => Response::Reply(
+            200,
+            vec![("x-next-page", (number + 1).to_string())],
+            items.to_string(),
+        ),
         _ => reply(200, items),
     }
 }
 
 impl Forge {
     /// `fault` can answer in the forge's place. With `true` the request is carried out all the same.
-    fn start(name: &'static str, fault: impl Fn(&Request) -> Option<(Response, bool)> + Send + Sync + 'static) -> Self {
+    fn start(
+        name: &'static str,
+        fault: impl Fn(&Request) -> Option<(Response, bool)> + Send + Sync + 'static,
+    ) -> Self {
         let (list, edit, edited) = match name {
-            "gitlab" => {
-                ("/projects/acme%2Fshop/merge_requests/7/notes", "PUT", "/projects/acme%2Fshop/merge_requests/7/notes/")
-            }
+            "gitlab" => (
+                "/projects/acme%2Fshop/merge_requests/7/notes",
+                "PUT",
+                "/projects/acme%2Fshop/merge_requests/7/notes/",
+            ),
             "bitbucket" => (
                 "/repositories/acme/shop/pullrequests/7/comments",
                 "PUT",
                 "/repositories/acme/shop/pullrequests/7/comments/",
             ),
-            _ => ("/repos/acme/shop/issues/7/comments", "PATCH", "/repos/acme/shop/issues/comments/"),
+            _ => (
+                "/repos/acme/shop/issues/7/comments",
+                "PATCH",
+                "/repos/acme/shop/issues/comments/",
+            ),
         };
         let comments = Arc::new(Mutex::new(Vec::<(String, String)>::new()));
         let shared = comments.clone();
         let carry_out = move |request: &Request| {
-            let (body, mut comments) =
-                (serde_json::from_str::<Json>(&request.body).unwrap_or_default(), shared.lock().unwrap());
+            let (body, mut comments) = (
+                serde_json::from_str::<Json>(&request.body).unwrap_or_default(),
+                shared.lock().unwrap(),
+            );
             let text = || {
-                if name == "bitbucket" { &body["content"]["raw"] } else { &body["body"] }.as_str().unwrap().to_owned()
+                if name == "bitbucket" {
+                    &body["content"]["raw"]
+                } else {
+                    &body["body"]
+                }
+                .as_str()
+                .unwrap()
+                .to_owned()
             };
-            match (request.method.as_str(), request.target.split('?').next().unwrap()) {
+            match (
+                request.method.as_str(),
+                request.target.split('?').next().unwrap(),
+            ) {
                 _ if request.headers["authorization"] != "Bearer sesame"
                     || !request.headers.contains_key("user-agent") =>
                 {
@@ -89,37 +127,60 @@ impl Forge {
             reply(200, json!({}))
         };
         let answer = move |request: &Request| match fault(request) {
-            Some((response, is_carried_out)) => {
-                is_carried_out.then(|| carry_out(request)).map_or(response.clone(), |_| response)
-            }
+            Some((response, is_carried_out)) => is_carried_out
+                .then(|| carry_out(request))
+                .map_or(response.clone(), |_| response),
             None => carry_out(request),
         };
-        Self { name, server: Server::start(answer), comments }
+        Self {
+            name,
+            server: Server::start(answer),
+            comments,
+        }
     }
 
     fn sandbox(&self, new_key: &str) -> Sandbox {
-        Sandbox::pair(&table("Orders", "id"), &table("Orders", new_key)).set("CFNRISK_TOKEN", "sesame")
+        Sandbox::pair(&table("Orders", "id"), &table("Orders", new_key))
+            .set("CFNRISK_TOKEN", "sesame")
     }
 
     fn flags(&self) -> String {
-        format!("--forge {} --api-url {} --repo acme/shop --pr 7 --commit abc123", self.name, self.server.url)
+        format!(
+            "--forge {} --api-url {} --repo acme/shop --pr 7 --commit abc123",
+            self.name, self.server.url
+        )
     }
 
     fn comment(&self, new_key: &str, flags: &str) -> Ran {
-        self.sandbox(new_key).run(&format!("diff old.yaml new.yaml --comment {} {flags}", self.flags()))
+        self.sandbox(new_key).run(&format!(
+            "diff old.yaml new.yaml --comment {} {flags}",
+            self.flags()
+        ))
     }
 
     fn texts(&self) -> Vec<String> {
-        self.comments.lock().unwrap().iter().map(|(_, text)| text.clone()).collect()
+        self.comments
+            .lock()
+            .unwrap()
+            .iter()
+            .map(|(_, text)| text.clone())
+            .collect()
     }
 
     fn writes(&self) -> usize {
-        self.server.requests().iter().filter(|request| request.method != "GET").count()
+        self.server
+            .requests()
+            .iter()
+            .filter(|request| request.method != "GET")
+            .count()
     }
 }
 
 /// Answers the first POST.
-fn first_post(response: Response, is_carried_out: bool) -> impl Fn(&Request) -> Option<(Response, bool)> {
+fn first_post(
+    response: Response,
+    is_carried_out: bool,
+) -> impl Fn(&Request) -> Option<(Response, bool)> {
     let posts = AtomicUsize::new(0);
     move |request| {
         (request.method == "POST" && posts.fetch_add(1, Ordering::SeqCst) == 0)
@@ -130,13 +191,29 @@ fn first_post(response: Response, is_carried_out: bool) -> impl Fn(&Request) -> 
 #[test]
 fn one_comment_is_kept_up_to_date_across_pages() {
     for forge in FORGES.map(|name| Forge::start(name, |_| None)) {
-        assert_eq!((forge.comment("id", "").status, forge.writes()), (0, 0), "no change needs no comment");
+        assert_eq!(
+            (forge.comment("id", "").status, forge.writes()),
+            (0, 0),
+            "no change needs no comment"
+        );
         let forged = forge.comment("pk", "--dry-run").stdout;
-        forge.comments.lock().unwrap().extend([("someone".into(), forged.clone()), ("bot".into(), "hello".into())]);
-        assert_eq!([forge.comment("pk", "").status, forge.comment("pk", "").status], [1, 1]);
+        forge.comments.lock().unwrap().extend([
+            ("someone".into(), forged.clone()),
+            ("bot".into(), "hello".into()),
+        ]);
+        assert_eq!(
+            [
+                forge.comment("pk", "").status,
+                forge.comment("pk", "").status
+            ],
+            [1, 1]
+        );
         assert_eq!(forge.writes(), 1, "{}", forge.name);
         assert!(forge.texts()[2].contains("STOP") && forge.texts()[2].contains("abc123/new.yaml#"));
-        assert_eq!(forge.texts()[2].contains("<details>"), forge.name != "bitbucket");
+        assert_eq!(
+            forge.texts()[2].contains("<details>"),
+            forge.name != "bitbucket"
+        );
         (0..2).for_each(|_| drop(forge.comment("id", "")));
         assert!(forge.texts()[2].contains("PASS") && forge.texts()[2].ends_with("is gone."));
         assert_eq!((forge.writes(), &forge.texts()[0]), (2, &forged));
@@ -147,15 +224,23 @@ fn one_comment_is_kept_up_to_date_across_pages() {
 
 #[test]
 fn a_read_only_token_falls_back_to_the_job_summary() {
-    for forge in FORGES
-        .map(|name| Forge::start(name, first_post(reply(403, json!({ "message": "Resource not accessible" })), false)))
-    {
+    for forge in FORGES.map(|name| {
+        Forge::start(
+            name,
+            first_post(
+                reply(403, json!({ "message": "Resource not accessible" })),
+                false,
+            ),
+        )
+    }) {
         let sandbox = forge.sandbox("pk");
         sandbox.run("diff old.yaml new.yaml --format json --output report.json");
         let sandbox = sandbox.set("GITHUB_STEP_SUMMARY", "summary.md");
         let ran = sandbox.run(&format!("comment report.json {}", forge.flags()));
         assert!(
-            ran.status == 1 && ran.stderr.contains("job summary") && sandbox.read("summary.md").contains("STOP"),
+            ran.status == 1
+                && ran.stderr.contains("job summary")
+                && sandbox.read("summary.md").contains("STOP"),
             "{ran:?}"
         );
     }
@@ -165,9 +250,20 @@ fn a_read_only_token_falls_back_to_the_job_summary() {
 fn rate_limits_are_waited_out_and_a_refused_size_is_cut() {
     let limited = |status| Response::Reply(status, vec![("retry-after", "0".into())], "{}".into());
     for name in FORGES {
-        for refusal in [limited(429), limited(403), reply(422, json!({ "message": "Body is too long" }))] {
+        for refusal in [
+            limited(429),
+            limited(403),
+            reply(422, json!({ "message": "Body is too long" })),
+        ] {
             let forge = Forge::start(name, first_post(refusal, false));
-            assert_eq!((forge.comment("pk", "").status, forge.writes(), forge.texts().len()), (1, 2, 1));
+            assert_eq!(
+                (
+                    forge.comment("pk", "").status,
+                    forge.writes(),
+                    forge.texts().len()
+                ),
+                (1, 2, 1)
+            );
         }
     }
 }
@@ -176,19 +272,26 @@ fn rate_limits_are_waited_out_and_a_refused_size_is_cut() {
 fn a_post_whose_reply_is_lost_is_never_sent_again() {
     for (arrives, status) in [(true, 1), (false, 2)] {
         let forge = Forge::start("github", first_post(Response::Dropped, arrives));
-        assert_eq!((forge.comment("pk", "").status, forge.writes()), (status, 1));
+        assert_eq!(
+            (forge.comment("pk", "").status, forge.writes()),
+            (status, 1)
+        );
     }
 }
 
 #[test]
 fn the_token_goes_to_no_other_origin() {
     let other = Server::start(|_| reply(200, json!([])));
-    for (status, header) in
-        [(200, ("link", format!("<{}/next>; rel=\"next\"", other.url))), (307, ("location", other.url.clone()))]
-    {
+    for (status, header) in [
+        (200, ("link", format!("<{}/next>; rel=\"next\"", other.url))),
+        (307, ("location", other.url.clone())),
+    ] {
         let pointer = Response::Reply(status, vec![header], "[]".into());
         let forge = Forge::start("github", move |request| {
-            request.target.contains("comments").then(|| (pointer.clone(), false))
+            request
+                .target
+                .contains("comments")
+                .then(|| (pointer.clone(), false))
         });
         assert_eq!(forge.comment("pk", "").status, 2);
     }
@@ -197,8 +300,13 @@ fn the_token_goes_to_no_other_origin() {
 
 #[test]
 fn on_github_actions_everything_comes_from_the_variables() {
-    let forge = Forge::start("github", |request| (request.target == "/user").then(|| (reply(403, json!({})), false)));
-    forge.comments.lock().unwrap().push(("github-actions[bot]".into(), "<!-- cfnrisk:default -->\nold".into()));
+    let forge = Forge::start("github", |request| {
+        (request.target == "/user").then(|| (reply(403, json!({})), false))
+    });
+    forge.comments.lock().unwrap().push((
+        "github-actions[bot]".into(),
+        "<!-- cfnrisk:default -->\nold".into(),
+    ));
     let sandbox = Sandbox::pair(&table("Orders", "id"), &table("Orders", "pk"));
     sandbox.write("event.json", r#"{"pull_request": {"number": 7}}"#);
     let variables = [
@@ -210,23 +318,41 @@ fn on_github_actions_everything_comes_from_the_variables() {
     ];
     let ran = variables
         .iter()
-        .fold(sandbox, |sandbox, (name, value)| sandbox.set(&format!("GITHUB_{name}"), value))
+        .fold(sandbox, |sandbox, (name, value)| {
+            sandbox.set(&format!("GITHUB_{name}"), value)
+        })
         .run("diff old.yaml new.yaml --comment");
-    assert!(ran.stderr.contains("::error file=new.yaml,line=6,title=data-loss%3A Orders::"), "{ran:?}");
+    assert!(
+        ran.stderr
+            .contains("::error file=new.yaml,line=6,title=data-loss%3A Orders::"),
+        "{ran:?}"
+    );
     assert!(forge.texts().len() == 1 && forge.texts()[0].contains("STOP"));
 }
 
 #[test]
 fn the_verdicts_label_takes_the_place_of_the_last() {
     let labels = |request: &Request| {
-        (!request.target.contains("notes") && !request.target.contains("comments") && request.target != "/user")
+        (!request.target.contains("notes")
+            && !request.target.contains("comments")
+            && request.target != "/user")
             .then_some(())
     };
     let github = Forge::start("github", move |request| {
-        labels(request).map(|()| (reply(200, json!([{ "name": "cfnrisk:pass" }, { "name": "bug" }])), false))
+        labels(request).map(|()| {
+            (
+                reply(200, json!([{ "name": "cfnrisk:pass" }, { "name": "bug" }])),
+                false,
+            )
+        })
     });
     let gitlab = Forge::start("gitlab", move |request| {
-        labels(request).map(|()| (reply(200, json!({ "labels": ["cfnrisk:pass", "bug"] })), false))
+        labels(request).map(|()| {
+            (
+                reply(200, json!({ "labels": ["cfnrisk:pass", "bug"] })),
+                false,
+            )
+        })
     });
     let writes = |forge: &Forge| {
         forge.comment("pk", "--label");
@@ -248,7 +374,9 @@ fn the_verdicts_label_takes_the_place_of_the_last() {
     );
     assert_eq!(
         writes(&gitlab),
-        [r#"PUT /projects/acme%2Fshop/merge_requests/7 {"add_labels":"cfnrisk:stop","remove_labels":"cfnrisk:pass"}"#]
+        [
+            r#"PUT /projects/acme%2Fshop/merge_requests/7 {"add_labels":"cfnrisk:stop","remove_labels":"cfnrisk:pass"}"#
+        ]
     );
 }
 
@@ -263,9 +391,16 @@ fn fifty_stacks_of_500_changes_fit_every_limit_with_all_stops_counted() {
     let sandbox = Sandbox::pair(&tables("id"), &tables("pk"));
     sandbox.run("diff old.yaml new.yaml --format json --output report.json");
     for (forge, limit) in FORGES.into_iter().zip([65_536, 1_000_000, 65_536, 32_768]) {
-        let body = sandbox.run(&format!("comment {} --dry-run --forge {forge}", "report.json ".repeat(50))).stdout;
+        let body = sandbox
+            .run(&format!(
+                "comment {} --dry-run --forge {forge}",
+                "report.json ".repeat(50)
+            ))
+            .stdout;
         assert!(
-            body.len() <= limit && body.contains("STOP: 50 stacks: 25000 stops") && body.contains("Left out to fit"),
+            body.len() <= limit
+                && body.contains("STOP: 50 stacks: 25000 stops")
+                && body.contains("Left out to fit"),
             "{forge}: {}",
             body.len()
         );
@@ -276,7 +411,12 @@ fn fifty_stacks_of_500_changes_fit_every_limit_with_all_stops_counted() {
 #[test]
 fn a_failed_analysis_takes_the_place_of_an_earlier_verdict() {
     let forge = Forge::start("github", |_| None);
-    ["pk", "id"].iter().for_each(|key| drop(forge.comment(key, "")));
+    ["pk", "id"]
+        .iter()
+        .for_each(|key| drop(forge.comment(key, "")));
     assert_eq!(forge.comment("[", "").status, 2);
-    assert!(forge.texts().len() == 1 && forge.texts()[0].contains("REVIEW: the update could not be analyzed"));
+    assert!(
+        forge.texts().len() == 1
+            && forge.texts()[0].contains("REVIEW: the update could not be analyzed")
+    );
 }

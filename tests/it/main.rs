@@ -1,5 +1,6 @@
-//! Tests of the real binary. They are one program, since each one that links the AWS SDK takes long to build.
+//! Tests of the real binary. They are one program, since linking the AWS SDK takes long.
 
+mod architecture;
 mod audit;
 mod aws_outside;
 mod aws_plan;

@@ -12,7 +12,8 @@ pub fn manifest(stacks: &[&str]) -> String {
             json!({ "type": "aws:cloudformation:stack", "environment": "aws://unknown-account/unknown-region", "properties": { "templateFile": format!("{name}.template.json") } }),
         )
     };
-    json!({ "version": "48.0.0", "artifacts": stacks.iter().map(artifact).collect::<Json>() }).to_string()
+    json!({ "version": "48.0.0", "artifacts": stacks.iter().map(artifact).collect::<Json>() })
+        .to_string()
 }
 
 #[test]
@@ -21,13 +22,28 @@ fn assemblies_are_paired_by_stack_with_stages_and_nested_assets() {
     for (side, key) in [("old", "id"), ("new", "pk")] {
         let nested = json!({ "Type": "AWS::CloudFormation::Stack", "Properties": { "TemplateURL": format!("https://s3/{key}") }, "Metadata": { "aws:asset:path": "data.nested.template.json" } });
         sandbox.write(&format!("{side}/manifest.json"), manifest(&["Top"]));
-        sandbox.write(&format!("{side}/Top.template.json"), json!({ "Resources": { "Data": nested } }).to_string());
-        sandbox.write(&format!("{side}/data.nested.template.json"), table("Orders", key));
-        sandbox.write(&format!("{side}/assembly-Prod/manifest.json"), manifest(&["ProdApp"]));
-        sandbox.write(&format!("{side}/assembly-Prod/ProdApp.template.json"), table("Users", key));
+        sandbox.write(
+            &format!("{side}/Top.template.json"),
+            json!({ "Resources": { "Data": nested } }).to_string(),
+        );
+        sandbox.write(
+            &format!("{side}/data.nested.template.json"),
+            table("Orders", key),
+        );
+        sandbox.write(
+            &format!("{side}/assembly-Prod/manifest.json"),
+            manifest(&["ProdApp"]),
+        );
+        sandbox.write(
+            &format!("{side}/assembly-Prod/ProdApp.template.json"),
+            table("Users", key),
+        );
     }
     let report = sandbox.report("diff old new");
-    assert_eq!(report.changes(), ["Data update", "Data/Orders replace", "Users replace"]);
+    assert_eq!(
+        report.changes(),
+        ["Data update", "Data/Orders replace", "Users replace"]
+    );
     assert_eq!(report.stack_names().len(), 2);
 }
 
@@ -46,7 +62,11 @@ fn a_resource_that_moves_to_another_stack_is_a_rename() {
     ])
     .report("diff old new");
     assert_eq!(report.renames(), ["Orders b/Orders"]);
-    assert!(report.findings().contains(&"stop name-collision Orders".into()));
+    assert!(
+        report
+            .findings()
+            .contains(&"stop name-collision Orders".into())
+    );
 }
 
 #[test]
@@ -57,8 +77,13 @@ fn the_deployed_side_of_every_other_stack_is_a_consumer() {
         ("old/app.yaml", user_of("!ImportValue net-subnet")),
         ("new/app.yaml", user_of("x")),
     ];
-    let report = Sandbox::with(&files.each_ref().map(|(name, text)| (*name, text.as_str()))).report("diff old new");
-    assert!(report.finding("export-in-use", "fix").contains("deploy app first"));
+    let report = Sandbox::with(&files.each_ref().map(|(name, text)| (*name, text.as_str())))
+        .report("diff old new");
+    assert!(
+        report
+            .finding("export-in-use", "fix")
+            .contains("deploy app first")
+    );
 }
 
 #[test]
@@ -78,8 +103,10 @@ fn a_template_that_cannot_be_read_is_reported_beside_the_others() {
 
 #[test]
 fn deleting_a_stack_is_reviewed_like_an_update() {
-    let sandbox =
-        Sandbox::with(&[("app.yaml", &(network("10.0.1.0/24").replace("Resources:\n", &table("Orders", "id"))))]);
+    let sandbox = Sandbox::with(&[(
+        "app.yaml",
+        &(network("10.0.1.0/24").replace("Resources:\n", &table("Orders", "id"))),
+    )]);
     let report = sandbox.report("diff app.yaml --if-deleted");
     assert_eq!(report.findings(), ["stop data-loss Orders"]);
     report.mentions("unknowns", "outside users of Subnet");

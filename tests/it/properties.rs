@@ -19,20 +19,43 @@ const KINDS: [(&str, &str, &str); 4] = [
 type Plan = Vec<(usize, prop::sample::Index, usize, bool)>;
 
 fn plans() -> impl Strategy<Value = Plan> {
-    prop::collection::vec((0..KINDS.len(), any::<prop::sample::Index>(), 0..5usize, any::<bool>()), 1..25)
+    prop::collection::vec(
+        (
+            0..KINDS.len(),
+            any::<prop::sample::Index>(),
+            0..5usize,
+            any::<bool>(),
+        ),
+        1..25,
+    )
 }
 
 fn id(plan: &Plan, number: usize, is_new: bool) -> String {
-    if is_new && plan[number].3 { format!("Moved{}", 99 - number) } else { format!("First{number}") }
+    if is_new && plan[number].3 {
+        format!("Moved{}", 99 - number)
+    } else {
+        format!("First{number}")
+    }
 }
 
 /// With `is_chain` the resources of one kind look alike, and only their place in the chain tells them apart.
 fn template(plan: &Plan, is_new: bool, is_chain: bool) -> Json {
-    let resource = |(number, &(kind, target, style, _)): (usize, &(usize, prop::sample::Index, usize, bool))| {
+    let resource = |(number, &(kind, target, style, _)): (
+        usize,
+        &(usize, prop::sample::Index, usize, bool),
+    )| {
         let (kind, own, link) = KINDS[kind];
         let mut properties = json!({ own: if is_chain { 0 } else { number } });
         if number > 0 {
-            let target = id(plan, if is_chain { number - 1 } else { target.index(number) }, is_new);
+            let target = id(
+                plan,
+                if is_chain {
+                    number - 1
+                } else {
+                    target.index(number)
+                },
+                is_new,
+            );
             let styles = [
                 json!({ "Ref": target }),
                 json!({ "Fn::GetAtt": [target, "Arn"] }),
@@ -42,7 +65,10 @@ fn template(plan: &Plan, is_new: bool, is_chain: bool) -> Json {
             ];
             properties[link] = styles[style].clone();
         }
-        (id(plan, number, is_new), json!({ "Type": kind, "Properties": properties }))
+        (
+            id(plan, number, is_new),
+            json!({ "Type": kind, "Properties": properties }),
+        )
     };
     let resources: Json = plan.iter().enumerate().map(resource).collect();
     json!({ "Parameters": { "Open": { "Type": "String" } }, "Conditions": { "Maybe": { "Fn::Equals": [{ "Ref": "Open" }, "x"] } }, "Resources": resources })
@@ -53,20 +79,31 @@ fn reversed_yaml(value: &Json, indent: &str) -> String {
     let deeper = format!("{indent}  ");
     match value {
         Json::Object(fields) => {
-            match fields.iter().next().filter(|(key, _)| *key == "Ref" || key.starts_with("Fn::")) {
+            match fields
+                .iter()
+                .next()
+                .filter(|(key, _)| *key == "Ref" || key.starts_with("Fn::"))
+            {
                 Some((function, argument)) => {
-                    format!("!{} {}", function.trim_start_matches("Fn::"), reversed_yaml(argument, indent))
+                    format!(
+                        "!{} {}",
+                        function.trim_start_matches("Fn::"),
+                        reversed_yaml(argument, indent)
+                    )
                 }
                 None => fields
                     .iter()
                     .rev()
-                    .map(|(key, value)| format!("\n{indent}{key}: {}", reversed_yaml(value, &deeper)))
+                    .map(|(key, value)| {
+                        format!("\n{indent}{key}: {}", reversed_yaml(value, &deeper))
+                    })
                     .collect(),
             }
         }
-        Json::Array(items) => {
-            items.iter().map(|item| format!("\n{indent}- {}", reversed_yaml(item, &deeper))).collect()
-        }
+        Json::Array(items) => items
+            .iter()
+            .map(|item| format!("\n{indent}- {}", reversed_yaml(item, &deeper)))
+            .collect(),
         Json::String(text) => format!("'{text}'"),
         other => format!("'{other}'"),
     }
@@ -74,7 +111,10 @@ fn reversed_yaml(value: &Json, indent: &str) -> String {
 
 fn diff(old: &str, new: &str) -> StackReport {
     let [old, new] = [old, new].map(|text| Template::from_text("template", text).unwrap());
-    cfnrisk::diff(&old, &new, &Options::default()).unwrap().stacks.remove(0)
+    cfnrisk::diff(&old, &new, &Options::default())
+        .unwrap()
+        .stacks
+        .remove(0)
 }
 
 proptest! {
@@ -103,19 +143,30 @@ proptest! {
 #[test]
 fn a_change_to_a_create_only_property_is_never_a_mere_update() {
     let (schemas, mut mere_updates) = (read(in_repository("data/schemas.tsv")), Vec::new());
-    for (kind, paths) in schemas.lines().filter_map(|line| line.split_once("\tcreate-only\t")) {
+    for (kind, paths) in schemas
+        .lines()
+        .filter_map(|line| line.split_once("\tcreate-only\t"))
+    {
         for path in paths.split(' ') {
             let nested = |value: &str| {
                 path.rsplit('/').fold(json!(value), |inner, segment| {
-                    if segment == "*" { json!([inner]) } else { json!({ segment: inner }) }
+                    if segment == "*" {
+                        json!([inner])
+                    } else {
+                        json!({ segment: inner })
+                    }
                 })
             };
             let [old, new] = ["a", "b"].map(|value| {
-                json!({ "Resources": { "R": { "Type": kind, "Properties": nested(value) } } }).to_string()
+                json!({ "Resources": { "R": { "Type": kind, "Properties": nested(value) } } })
+                    .to_string()
             });
             let report = diff(&old, &new);
             if report.changes[0].impact < Impact::MayReplace
-                && report.findings.iter().all(|finding| finding.rule != "update-rejected")
+                && report
+                    .findings
+                    .iter()
+                    .all(|finding| finding.rule != "update-rejected")
             {
                 mere_updates.push(format!("{kind} {path}"));
             }

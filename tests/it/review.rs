@@ -10,8 +10,13 @@ fn review(set: Json) -> Report {
 }
 
 fn with_values(row: Json, before: Json, after: Json) -> Json {
-    let context = |properties: Json| (!properties.is_null()).then(|| json!({ "Properties": properties }).to_string());
-    merged(row, json!({ "BeforeContext": context(before), "AfterContext": context(after) }))
+    let context = |properties: Json| {
+        (!properties.is_null()).then(|| json!({ "Properties": properties }).to_string())
+    };
+    merged(
+        row,
+        json!({ "BeforeContext": context(before), "AfterContext": context(after) }),
+    )
 }
 
 fn of_rows(rows: Vec<Json>) -> Json {
@@ -20,9 +25,13 @@ fn of_rows(rows: Vec<Json>) -> Json {
 
 /// A row that AWS lists because of a reference.
 fn through(id: &str, kind: &str, property: &str, cause: &str) -> Json {
-    let target = json!({ "Attribute": "Properties", "Name": property, "RequiresRecreation": "Always" });
+    let target =
+        json!({ "Attribute": "Properties", "Name": property, "RequiresRecreation": "Always" });
     let detail = json!({ "Target": target, "Evaluation": "Dynamic", "ChangeSource": "ResourceAttribute", "CausingEntity": cause });
-    merged(row("Modify", id, kind), json!({ "Replacement": "Conditional", "Details": [detail] }))
+    merged(
+        row("Modify", id, kind),
+        json!({ "Replacement": "Conditional", "Details": [detail] }),
+    )
 }
 
 #[test]
@@ -32,17 +41,30 @@ fn a_policy_that_cannot_be_seen_is_unknown_and_still_stops() {
     assert_eq!(report.findings(), ["stop data-loss Orders"]);
     assert_eq!(report.all("changes")[0]["old_resource"]["fate"], "unknown");
     report.mentions("unknowns", "no templates were given");
-    let retained = review(of_rows(vec![merged(replaced, json!({ "PolicyAction": "ReplaceAndRetain" }))]));
+    let retained = review(of_rows(vec![merged(
+        replaced,
+        json!({ "PolicyAction": "ReplaceAndRetain" }),
+    )]));
     assert_eq!(retained.findings(), ["stop data-left-behind Orders"]);
 }
 
 #[test]
 fn contexts_show_a_rename_and_its_collision() {
     let properties = json!({ "QueueName": "jobs" });
-    let removed = with_values(row("Remove", "A", "SQS::Queue"), properties.clone(), Json::Null);
-    let report = review(of_rows(vec![removed, with_values(row("Add", "B", "SQS::Queue"), Json::Null, properties)]));
+    let removed = with_values(
+        row("Remove", "A", "SQS::Queue"),
+        properties.clone(),
+        Json::Null,
+    );
+    let report = review(of_rows(vec![
+        removed,
+        with_values(row("Add", "B", "SQS::Queue"), Json::Null, properties),
+    ]));
     assert_eq!(report.renames(), ["A B"]);
-    assert_eq!(report.findings(), ["review logical-id-rename A", "stop name-collision A"]);
+    assert_eq!(
+        report.findings(),
+        ["review logical-id-rename A", "stop name-collision A"]
+    );
 }
 
 #[test]
@@ -54,10 +76,22 @@ fn values_decide_a_conditional_replacement() {
             json!({ "Engine": after }),
         )
     };
-    assert_eq!(review(of_rows(vec![engine("oracle-ee-cdb")])).changes(), ["Db interruption"]);
-    assert_eq!(review(of_rows(vec![engine("mysql")])).changes(), ["Db replace"]);
     assert_eq!(
-        review(of_rows(vec![edit("Db", "RDS::DBInstance", "Engine", "Conditional")])).changes(),
+        review(of_rows(vec![engine("oracle-ee-cdb")])).changes(),
+        ["Db interruption"]
+    );
+    assert_eq!(
+        review(of_rows(vec![engine("mysql")])).changes(),
+        ["Db replace"]
+    );
+    assert_eq!(
+        review(of_rows(vec![edit(
+            "Db",
+            "RDS::DBInstance",
+            "Engine",
+            "Conditional"
+        )]))
+        .changes(),
         ["Db may-replace"]
     );
 }
@@ -65,11 +99,22 @@ fn values_decide_a_conditional_replacement() {
 #[test]
 fn the_database_adds_interruptions_and_the_replacements_that_change_sets_miss() {
     assert_eq!(
-        review(of_rows(vec![edit("Db", "RDS::DBInstance", "DBInstanceClass", "False")])).findings(),
+        review(of_rows(vec![edit(
+            "Db",
+            "RDS::DBInstance",
+            "DBInstanceClass",
+            "False"
+        )]))
+        .findings(),
         ["review interruption Db"]
     );
     let upgrade = with_values(
-        edit("Search", "OpenSearchService::Domain", "EngineVersion", "False"),
+        edit(
+            "Search",
+            "OpenSearchService::Domain",
+            "EngineVersion",
+            "False",
+        ),
         json!({ "EngineVersion": "1" }),
         json!({ "EngineVersion": "2" }),
     );
@@ -80,10 +125,21 @@ fn the_database_adds_interruptions_and_the_replacements_that_change_sets_miss() 
 
 #[test]
 fn an_attribute_of_a_resource_that_stays_replaces_nothing() {
-    let trigger = through("Trigger", "Lambda::EventSourceMapping", "EventSourceArn", "Jobs.Arn");
-    let report = review(of_rows(vec![trigger.clone(), edit("Jobs", "SQS::Queue", "DelaySeconds", "False")]));
+    let trigger = through(
+        "Trigger",
+        "Lambda::EventSourceMapping",
+        "EventSourceArn",
+        "Jobs.Arn",
+    );
+    let report = review(of_rows(vec![
+        trigger.clone(),
+        edit("Jobs", "SQS::Queue", "DelaySeconds", "False"),
+    ]));
     assert_eq!(report.changes(), ["Jobs update", "Trigger update"]);
-    let report = review(of_rows(vec![trigger, edit("Jobs", "SQS::Queue", "FifoQueue", "True")]));
+    let report = review(of_rows(vec![
+        trigger,
+        edit("Jobs", "SQS::Queue", "FifoQueue", "True"),
+    ]));
     assert_eq!(report.changes(), ["Jobs replace", "Trigger may-replace"]);
     assert_eq!(report.all("changes")[0]["dependents"][0]["id"], "Trigger");
 }
@@ -91,7 +147,16 @@ fn an_attribute_of_a_resource_that_stays_replaces_nothing() {
 #[test]
 fn aws_stands_and_a_disagreement_with_the_templates_is_shown() {
     let sandbox = Sandbox::pair(&table("Orders", "id"), &table("Orders", "pk"));
-    sandbox.write("set.json", of_rows(vec![edit("Orders", "DynamoDB::Table", "KeySchema", "False")]).to_string());
+    sandbox.write(
+        "set.json",
+        of_rows(vec![edit(
+            "Orders",
+            "DynamoDB::Table",
+            "KeySchema",
+            "False",
+        )])
+        .to_string(),
+    );
     let report = sandbox.report("review set.json --old old.yaml --new new.yaml");
     assert_eq!(report.changes(), ["Orders update"]);
     report.mentions("changes", "the templates alone give replace");
@@ -99,8 +164,10 @@ fn aws_stands_and_a_disagreement_with_the_templates_is_shown() {
 
 #[test]
 fn values_that_do_not_exist_yet_never_pass() {
-    let report =
-        review(of_rows(vec![row("Teleport", "A", "SNS::Topic"), edit("B", "SNS::Topic", "DisplayName", "Perhaps")]));
+    let report = review(of_rows(vec![
+        row("Teleport", "A", "SNS::Topic"),
+        edit("B", "SNS::Topic", "DisplayName", "Perhaps"),
+    ]));
     assert_eq!(report.verdict(), "review");
     report.mentions("changes", "Teleport");
     report.mentions("changes", "Perhaps");
@@ -112,22 +179,46 @@ fn a_nested_stack_needs_its_child_set() {
         edit("Data", "CloudFormation::Stack", "TemplateURL", "False"),
         json!({ "ChangeSetId": set_arn("child") }),
     );
-    let child = change_set("app-Data", "child", "", vec![row("Remove", "Orders", "DynamoDB::Table")]);
-    let sandbox =
-        Sandbox::with(&[("root.json", &of_rows(vec![parent]).to_string()), ("child.json", &child.to_string())]);
-    assert_eq!(sandbox.report("review root.json").findings(), ["review not-analyzed Data"]);
-    assert_eq!(sandbox.report("review child.json root.json").findings(), ["stop data-loss Data/Orders"]);
+    let child = change_set(
+        "app-Data",
+        "child",
+        "",
+        vec![row("Remove", "Orders", "DynamoDB::Table")],
+    );
+    let sandbox = Sandbox::with(&[
+        ("root.json", &of_rows(vec![parent]).to_string()),
+        ("child.json", &child.to_string()),
+    ]);
+    assert_eq!(
+        sandbox.report("review root.json").findings(),
+        ["review not-analyzed Data"]
+    );
+    assert_eq!(
+        sandbox.report("review child.json root.json").findings(),
+        ["stop data-loss Data/Orders"]
+    );
 }
 
 #[test]
 fn pages_are_joined_and_missing_ones_refused() {
-    let first = merged(of_rows(vec![row("Add", "A", "SNS::Topic")]), json!({ "NextToken": "more" }));
+    let first = merged(
+        of_rows(vec![row("Add", "A", "SNS::Topic")]),
+        json!({ "NextToken": "more" }),
+    );
     let sandbox = Sandbox::with(&[
         ("1.json", &first.to_string()),
-        ("2.json", &of_rows(vec![row("Add", "B", "SNS::Topic")]).to_string()),
+        (
+            "2.json",
+            &of_rows(vec![row("Add", "B", "SNS::Topic")]).to_string(),
+        ),
     ]);
-    sandbox.run("review 1.json").fails_with(&["pages are missing"]);
-    assert_eq!(sandbox.report("review 1.json 2.json").changes(), ["A add", "B add"]);
+    sandbox
+        .run("review 1.json")
+        .fails_with(&["pages are missing"]);
+    assert_eq!(
+        sandbox.report("review 1.json 2.json").changes(),
+        ["A add", "B add"]
+    );
 }
 
 #[test]
@@ -140,34 +231,64 @@ fn a_sets_state_decides_whether_it_is_reviewed() {
         .fails_with(&["Transform failed", "create it again"]);
     with(json!({ "Status": "CREATE_IN_PROGRESS" })).fails_with(&["not finished"]);
     assert_eq!(
-        with(json!({ "Status": "FAILED", "StatusReason": "No updates are to be performed." })).report().verdict(),
+        with(json!({ "Status": "FAILED", "StatusReason": "No updates are to be performed." }))
+            .report()
+            .verdict(),
         "pass"
     );
-    with(json!({ "ExecutionStatus": "OBSOLETE" })).report().mentions("remarks", "obsolete");
-    let warned =
-        with(json!({ "StatusReason": "[WARN] --include-property-values option can return incomplete ChangeSet data" }));
+    with(json!({ "ExecutionStatus": "OBSOLETE" }))
+        .report()
+        .mentions("remarks", "obsolete");
+    let warned = with(
+        json!({ "StatusReason": "[WARN] --include-property-values option can return incomplete ChangeSet data" }),
+    );
     assert_eq!(warned.report().findings(), ["review not-analyzed app"]);
 }
 
 #[test]
 fn other_files_are_named_for_what_they_are() {
-    let sandbox =
-        Sandbox::with(&[("app.yaml", &table("A", "id")), ("notes.txt", "hello"), ("odd.json", "{\n\"Changes\": 3}")]);
-    sandbox.run("review app.yaml").fails_with(&["is a template", "cfnrisk diff"]);
-    sandbox.run("review notes.txt").fails_with(&["not a change set"]);
+    let sandbox = Sandbox::with(&[
+        ("app.yaml", &table("A", "id")),
+        ("notes.txt", "hello"),
+        ("odd.json", "{\n\"Changes\": 3}"),
+    ]);
+    sandbox
+        .run("review app.yaml")
+        .fails_with(&["is a template", "cfnrisk diff"]);
+    sandbox
+        .run("review notes.txt")
+        .fails_with(&["not a change set"]);
     sandbox.run("review odd.json").fails_with(&["odd.json:2"]);
-    sandbox.run("review nowhere.json").fails_with(&["cannot read nowhere.json"]);
+    sandbox
+        .run("review nowhere.json")
+        .fails_with(&["cannot read nowhere.json"]);
 }
 
 #[test]
 fn standard_input_and_thresholds() {
-    let sandbox =
-        Sandbox::with(&[("set.json", &of_rows(vec![edit("Db", "RDS::DBInstance", "Port", "False")]).to_string())]);
+    let sandbox = Sandbox::with(&[(
+        "set.json",
+        &of_rows(vec![edit("Db", "RDS::DBInstance", "Port", "False")]).to_string(),
+    )]);
     let status = |flags: &str| {
         let input = std::fs::File::open(sandbox.path("set.json")).unwrap();
-        Ran::from(sandbox.command(&format!("review - {flags}")).stdin(input).output().unwrap()).status
+        Ran::from(
+            sandbox
+                .command(&format!("review - {flags}"))
+                .stdin(input)
+                .output()
+                .unwrap(),
+        )
+        .status
     };
-    assert_eq!([status(""), status("--fail-on review"), status("--fail-on never")], [0, 1, 0]);
+    assert_eq!(
+        [
+            status(""),
+            status("--fail-on review"),
+            status("--fail-on never")
+        ],
+        [0, 1, 0]
+    );
 }
 
 #[test]
@@ -175,11 +296,22 @@ fn templates_of_another_update_or_in_the_wrong_order_are_refused() {
     let sandbox = Sandbox::pair(&table("Orders", "id"), &table("Sales", "id"));
     sandbox.write(
         "set.json",
-        of_rows(vec![row("Remove", "Orders", "DynamoDB::Table"), row("Add", "Sales", "DynamoDB::Table")]).to_string(),
+        of_rows(vec![
+            row("Remove", "Orders", "DynamoDB::Table"),
+            row("Add", "Sales", "DynamoDB::Table"),
+        ])
+        .to_string(),
     );
-    sandbox.write("other.json", of_rows(vec![row("Add", "Alerts", "SNS::Topic")]).to_string());
-    sandbox.run("review set.json --old new.yaml --new old.yaml").fails_with(&["the opposite"]);
-    sandbox.run("review other.json --old old.yaml --new new.yaml").fails_with(&["none of the change set's resources"]);
+    sandbox.write(
+        "other.json",
+        of_rows(vec![row("Add", "Alerts", "SNS::Topic")]).to_string(),
+    );
+    sandbox
+        .run("review set.json --old new.yaml --new old.yaml")
+        .fails_with(&["the opposite"]);
+    sandbox
+        .run("review other.json --old old.yaml --new new.yaml")
+        .fails_with(&["none of the change set's resources"]);
 }
 
 #[test]
@@ -188,8 +320,16 @@ fn a_name_that_only_aws_sees_change_is_no_collision() {
         + &table("Orders", "id")
         + "      TableName: !Ref Name\n";
     let sandbox = Sandbox::pair(&template, &template);
-    sandbox.write("set.json", of_rows(vec![edit("Orders", "DynamoDB::Table", "TableName", "True")]).to_string());
-    assert_eq!(sandbox.report("review set.json --old old.yaml --new new.yaml").findings(), ["stop data-loss Orders"]);
+    sandbox.write(
+        "set.json",
+        of_rows(vec![edit("Orders", "DynamoDB::Table", "TableName", "True")]).to_string(),
+    );
+    assert_eq!(
+        sandbox
+            .report("review set.json --old old.yaml --new new.yaml")
+            .findings(),
+        ["stop data-loss Orders"]
+    );
 }
 
 #[test]
@@ -200,33 +340,66 @@ fn sams_own_hashes_raise_no_stale_deployment() {
         )
     };
     let sandbox = Sandbox::pair(&template("/a"), &template("/b"));
-    let deployment =
-        |action, hash| row(action, &format!("ServerlessRestApiDeployment{hash}"), "ApiGateway::Deployment");
+    let deployment = |action, hash| {
+        row(
+            action,
+            &format!("ServerlessRestApiDeployment{hash}"),
+            "ApiGateway::Deployment",
+        )
+    };
     let rows = vec![
         edit("ServerlessRestApi", "ApiGateway::RestApi", "Body", "False"),
         deployment("Remove", "0123456789"),
         deployment("Add", "9876543210"),
     ];
     sandbox.write("set.json", of_rows(rows).to_string());
-    assert_eq!(sandbox.report("review set.json --old old.yaml --new new.yaml").verdict(), "pass");
+    assert_eq!(
+        sandbox
+            .report("review set.json --old old.yaml --new new.yaml")
+            .verdict(),
+        "pass"
+    );
 }
 
 #[test]
 fn what_does_not_really_change_raises_nothing() {
-    let mut secret = through("Secret", "SecretsManager::Secret", "GenerateSecretString", "Jobs.Arn");
-    (secret["Replacement"], secret["Details"][0]["Target"]["RequiresRecreation"]) = ("False".into(), "Never".into());
-    let synced = merged(edit("Db", "RDS::DBInstance", "EngineVersion", "False"), json!({ "Action": "SyncWithActual" }));
+    let mut secret = through(
+        "Secret",
+        "SecretsManager::Secret",
+        "GenerateSecretString",
+        "Jobs.Arn",
+    );
+    (
+        secret["Replacement"],
+        secret["Details"][0]["Target"]["RequiresRecreation"],
+    ) = ("False".into(), "Never".into());
+    let synced = merged(
+        edit("Db", "RDS::DBInstance", "EngineVersion", "False"),
+        json!({ "Action": "SyncWithActual" }),
+    );
     assert_eq!(
-        review(of_rows(vec![secret, synced, edit("Jobs", "SQS::Queue", "DelaySeconds", "False")])).verdict(),
+        review(of_rows(vec![
+            secret,
+            synced,
+            edit("Jobs", "SQS::Queue", "DelaySeconds", "False")
+        ]))
+        .verdict(),
         "pass"
     );
 }
 
 #[test]
 fn an_attribute_of_an_unknown_type_may_move() {
-    let source = merged(edit("Source", "", "Size", "False"), json!({ "ResourceType": "Acme::Store::Box" }));
+    let source = merged(
+        edit("Source", "", "Size", "False"),
+        json!({ "ResourceType": "Acme::Store::Box" }),
+    );
     assert_eq!(
-        review(of_rows(vec![source, through("Db", "RDS::DBInstance", "DBName", "Source.Name")])).findings(),
+        review(of_rows(vec![
+            source,
+            through("Db", "RDS::DBInstance", "DBName", "Source.Name")
+        ]))
+        .findings(),
         ["stop data-loss Db"]
     );
 }

@@ -7,7 +7,10 @@ use crate::support::aws::{Account, Aws, change_set, edit, error, merged, row};
 
 /// `SECRET` is never shown, and `PRIVATE` only with `--show-values`. It is one line, so that a diff would show it all.
 fn template(version: u8, queue: &str) -> String {
-    let (secret, private) = (|place| format!("SECRET{place}{version}"), |place| format!("PRIVATE{place}{version}"));
+    let (secret, private) = (
+        |place| format!("SECRET{place}{version}"),
+        |place| format!("PRIVATE{place}{version}"),
+    );
     let resource = |kind: &str, properties| json!({ "Type": format!("AWS::{kind}"), "Properties": properties });
     json!({
         "Parameters": {
@@ -69,10 +72,15 @@ fn rows() -> Vec<serde_json::Value> {
 #[track_caller]
 fn assert_clean(sandbox: &Sandbox, command: &str) -> String {
     let ran = sandbox.run(command);
-    let all = ran.stdout + &ran.stderr + &std::fs::read_to_string(sandbox.path("saved.json")).unwrap_or_default();
+    let all = ran.stdout
+        + &ran.stderr
+        + &std::fs::read_to_string(sandbox.path("saved.json")).unwrap_or_default();
     let shows_private = command.contains("--show-values");
-    let leak =
-        all.to_uppercase().find("SECRET1").or(all.find("SECRET")).or(all.find("PRIVATE").filter(|_| !shows_private));
+    let leak = all
+        .to_uppercase()
+        .find("SECRET1")
+        .or(all.find("SECRET"))
+        .or(all.find("PRIVATE").filter(|_| !shows_private));
     assert!(
         leak.is_none(),
         "{command}: {}",
@@ -84,14 +92,26 @@ fn assert_clean(sandbox: &Sandbox, command: &str) -> String {
 #[test]
 fn no_secret_reaches_a_report_an_error_a_saved_file_or_a_diff() {
     let parameters = json!({ "Parameters": [{ "ParameterKey": "Given", "ParameterValue": "****" }, { "ParameterKey": "DbPassword", "ParameterValue": "SECRETreply" }] });
-    let set = merged(change_set("app", "update", &template(2, "Jobs"), rows()), parameters.clone());
+    let set = merged(
+        change_set("app", "update", &template(2, "Jobs"), rows()),
+        parameters.clone(),
+    );
     let mut account = Account::default();
-    account.stack("app", &template(1, "Jobs"), parameters).change_sets.push(set.clone());
+    account
+        .stack("app", &template(1, "Jobs"), parameters)
+        .change_sets
+        .push(set.clone());
     let aws = Aws::with_faults(account, |call| {
-        (call["Action"] == "CreateChangeSet").then(|| error("ValidationError", "Value SECRETflag is too short"))
+        (call["Action"] == "CreateChangeSet")
+            .then(|| error("ValidationError", "Value SECRETflag is too short"))
     });
-    let sandbox =
-        aws.sandbox(&files().each_ref().map(|(name, text)| (*name, text.as_str()))).set("GITHUB_ACTIONS", "true");
+    let sandbox = aws
+        .sandbox(
+            &files()
+                .each_ref()
+                .map(|(name, text)| (*name, text.as_str())),
+        )
+        .set("GITHUB_ACTIONS", "true");
     sandbox.write("set.json", set.to_string());
     sandbox.write("values.json", r#"{"Given": "SECRETfile"}"#);
     for command in [
@@ -106,12 +126,26 @@ fn no_secret_reaches_a_report_an_error_a_saved_file_or_a_diff() {
     ] {
         for format in ["table", "markdown", "json", "sarif", "html"] {
             assert!(assert_clean(&sandbox, &format!("{command} --format {format}")).contains("Db"));
-            assert_clean(&sandbox, &format!("{command} --format {format} --show-values"));
+            assert_clean(
+                &sandbox,
+                &format!("{command} --format {format} --show-values"),
+            );
         }
     }
-    assert!(assert_clean(&sandbox, "diff old.json new.json --show-values").contains("PRIVATEscript2"));
-    assert_eq!(sandbox.report("review --stack app --save saved.json"), sandbox.report("review saved.json"));
-    assert!(assert_clean(&sandbox, "plan --stack app new.json --param Given=SECRETflag").contains("too short"));
+    assert!(
+        assert_clean(&sandbox, "diff old.json new.json --show-values").contains("PRIVATEscript2")
+    );
+    assert_eq!(
+        sandbox.report("review --stack app --save saved.json"),
+        sandbox.report("review saved.json")
+    );
+    assert!(
+        assert_clean(
+            &sandbox,
+            "plan --stack app new.json --param Given=SECRETflag"
+        )
+        .contains("too short")
+    );
     assert!(assert_clean(&sandbox, "fix old.json renamed.json").contains("${Jobs}"));
     assert!(assert_clean(&sandbox, "fix old.json").contains("DeletionPolicy"));
     assert_clean(&sandbox, "diff old.json new.json --param SECRETflag");
@@ -123,7 +157,10 @@ fn no_secret_reaches_a_report_an_error_a_saved_file_or_a_diff() {
         "Resources:\n  A: SECRET\n",
     ] {
         sandbox.write("broken", broken);
-        sandbox.write("broken.toml", "version = 1\n[[stack]]\nname = 'a'\nparameters = 'SECRET'\n");
+        sandbox.write(
+            "broken.toml",
+            "version = 1\n[[stack]]\nname = 'a'\nparameters = 'SECRET'\n",
+        );
         for command in [
             "review broken",
             "audit broken",

@@ -14,26 +14,49 @@ fn loopback(variable: &str) -> String {
 
 fn cloudformation(action: &str, stack: &str, more: &[(&str, &str)]) -> String {
     let body = form_urlencoded::Serializer::new(String::new())
-        .extend_pairs([("Action", action), ("Version", "2010-05-15"), ("StackName", stack)])
+        .extend_pairs([
+            ("Action", action),
+            ("Version", "2010-05-15"),
+            ("StackName", stack),
+        ])
         .extend_pairs(more)
         .finish();
-    let request =
-        Client::new().post(loopback("MINISTACK_URL")).header("content-type", "application/x-www-form-urlencoded");
+    let request = Client::new()
+        .post(loopback("MINISTACK_URL"))
+        .header("content-type", "application/x-www-form-urlencoded");
     let request = request.header("authorization", "AWS4-HMAC-SHA256 Credential=test/20260101/us-east-1/cloudformation/aws4_request, SignedHeaders=host, Signature=0");
-    request.body(body).send().unwrap().error_for_status().unwrap().text().unwrap()
+    request
+        .body(body)
+        .send()
+        .unwrap()
+        .error_for_status()
+        .unwrap()
+        .text()
+        .unwrap()
 }
 
 /// Creates a stack, and returns its description.
 fn create(stack: &str, template: &str, parameter: Option<&str>) -> String {
     let parameter = parameter.into_iter().flat_map(|value| {
-        [("Parameters.member.1.ParameterKey", "Given"), ("Parameters.member.1.ParameterValue", value)]
+        [
+            ("Parameters.member.1.ParameterKey", "Given"),
+            ("Parameters.member.1.ParameterValue", value),
+        ]
     });
-    cloudformation("CreateStack", stack, &Vec::from_iter(parameter.chain([("TemplateBody", template)])));
-    let finished = (0..100).map(|_| cloudformation("DescribeStacks", stack, &[])).find(|reply| {
-        std::thread::sleep(std::time::Duration::from_millis(100));
-        !reply.contains("IN_PROGRESS")
-    });
-    finished.filter(|reply| reply.contains("CREATE_COMPLETE")).unwrap()
+    cloudformation(
+        "CreateStack",
+        stack,
+        &Vec::from_iter(parameter.chain([("TemplateBody", template)])),
+    );
+    let finished = (0..100)
+        .map(|_| cloudformation("DescribeStacks", stack, &[]))
+        .find(|reply| {
+            std::thread::sleep(std::time::Duration::from_millis(100));
+            !reply.contains("IN_PROGRESS")
+        });
+    finished
+        .filter(|reply| reply.contains("CREATE_COMPLETE"))
+        .unwrap()
 }
 
 fn on_ministack(template: &str) -> Sandbox {
@@ -54,34 +77,78 @@ Outputs:
         )
     };
     let described = create("A", &network("10.0.1.0/24"), None);
-    let subnet = described.split("<OutputValue>").nth(1).unwrap().split('<').next().unwrap();
+    let subnet = described
+        .split("<OutputValue>")
+        .nth(1)
+        .unwrap()
+        .split('<')
+        .next()
+        .unwrap();
     create("B", &user_of("!ImportValue a-subnet"), None);
     create("C", &user_of("!Ref Given"), Some(subnet));
     let report = on_ministack(&network("10.0.2.0/24")).report("plan --stack A new.yaml");
     assert_eq!(report.0["stacks"][0]["source"], "change-set");
-    assert!(report.finding("export-in-use", "message").contains("Worker in stack B"));
-    assert!(report.finding("delete-blocked", "message").contains("Worker in stack C"));
-    assert_eq!(on_ministack(&network("10.0.1.0/24")).report("plan --stack A new.yaml").verdict(), "pass");
+    assert!(
+        report
+            .finding("export-in-use", "message")
+            .contains("Worker in stack B")
+    );
+    assert!(
+        report
+            .finding("delete-blocked", "message")
+            .contains("Worker in stack C")
+    );
+    assert_eq!(
+        on_ministack(&network("10.0.1.0/24"))
+            .report("plan --stack A new.yaml")
+            .verdict(),
+        "pass"
+    );
     assert!(!cloudformation("ListChangeSets", "A", &[]).contains("cfnrisk-"));
 }
 
 #[test]
 #[ignore = "needs MiniStack"]
 fn ministack_review_reads_a_set_that_plan_sent_through_s3() {
-    let queue = |id| format!("Resources: {{{id}: {{Type: AWS::SQS::Queue, Properties: {{DelaySeconds: 5}}}}}}\n");
+    let queue = |id| {
+        format!("Resources: {{{id}: {{Type: AWS::SQS::Queue, Properties: {{DelaySeconds: 5}}}}}}\n")
+    };
     create("jobs", &queue("Jobs"), None);
-    Client::new().put(format!("{}/templates", loopback("MINISTACK_URL"))).send().unwrap().error_for_status().unwrap();
+    Client::new()
+        .put(format!("{}/templates", loopback("MINISTACK_URL")))
+        .send()
+        .unwrap()
+        .error_for_status()
+        .unwrap();
     let sandbox = on_ministack(&format!("{}# {}\n", queue("JobQueue"), "x".repeat(52_000)));
     let planned = sandbox.report("plan --stack jobs new.yaml --keep --s3-bucket templates");
-    assert_eq!(planned.findings(), ["review logical-id-rename Jobs", "stop data-loss Jobs"]);
-    assert_eq!(sandbox.report("review --stack jobs").findings(), planned.findings());
-    sandbox.report("audit --stack jobs").mentions("remarks", "pending change set cfnrisk-");
+    assert_eq!(
+        planned.findings(),
+        ["review logical-id-rename Jobs", "stop data-loss Jobs"]
+    );
+    assert_eq!(
+        sandbox.report("review --stack jobs").findings(),
+        planned.findings()
+    );
+    sandbox
+        .report("audit --stack jobs")
+        .mentions("remarks", "pending change set cfnrisk-");
 }
 
 fn gitea(token: &str, path: &str, body: Option<Json>) -> Json {
     let url = format!("{}/api/v1{path}", loopback("GITEA_URL"));
-    let request = body.map_or_else(|| Client::new().get(&url), |body| Client::new().post(&url).json(&body));
-    request.bearer_auth(std::env::var(token).unwrap()).send().unwrap().error_for_status().unwrap().json().unwrap()
+    let request = body.map_or_else(
+        || Client::new().get(&url),
+        |body| Client::new().post(&url).json(&body),
+    );
+    request
+        .bearer_auth(std::env::var(token).unwrap())
+        .send()
+        .unwrap()
+        .error_for_status()
+        .unwrap()
+        .json()
+        .unwrap()
 }
 
 #[test]
@@ -105,44 +172,73 @@ fn gitea_gets_one_comment_from_the_actions_script() {
         Some(json!({ "head": "change", "base": "main", "title": "Change the key" })),
     );
     let forged = "<!-- cfnrisk:default -->\nnot the bot";
-    gitea("GITEA_GUEST_TOKEN", COMMENTS, Some(json!({ "body": forged })));
+    gitea(
+        "GITEA_GUEST_TOKEN",
+        COMMENTS,
+        Some(json!({ "body": forged })),
+    );
 
-    let folder = std::path::Path::new(env!("CARGO_BIN_EXE_cfnrisk")).parent().unwrap();
+    let folder = std::path::Path::new(env!("CARGO_BIN_EXE_cfnrisk"))
+        .parent()
+        .unwrap();
     let variables = [
-        ("PATH", format!("{}:{}", folder.display(), std::env::var("PATH").unwrap())),
+        (
+            "PATH",
+            format!("{}:{}", folder.display(), std::env::var("PATH").unwrap()),
+        ),
         ("GITEA_ACTIONS", "true".into()),
-        ("GITHUB_API_URL", format!("{}/api/v1", loopback("GITEA_URL"))),
+        (
+            "GITHUB_API_URL",
+            format!("{}/api/v1", loopback("GITEA_URL")),
+        ),
         ("GITHUB_REPOSITORY", "bot/shop".into()),
         ("GITHUB_REF", "refs/pull/1/merge".into()),
         ("CFNRISK_TOKEN", std::env::var("GITEA_BOT_TOKEN").unwrap()),
         ("INPUT_BASE", "main".into()),
         ("INPUT_ARGS", "--label".into()),
     ];
-    let sandbox = variables
-        .iter()
-        .fold(Sandbox::with(&[("app.yaml", &table("Orders", "id"))]).committed(), |sandbox, (name, value)| {
-            sandbox.set(name, value)
-        });
+    let sandbox = variables.iter().fold(
+        Sandbox::with(&[("app.yaml", &table("Orders", "id"))]).committed(),
+        |sandbox, (name, value)| sandbox.set(name, value),
+    );
     let run = |key| {
         sandbox.write("app.yaml", table("Orders", key));
-        let ran =
-            Ran::from(sandbox.program("bash", &format!("'{}'", in_repository("action/run.sh"))).output().unwrap());
+        let ran = Ran::from(
+            sandbox
+                .program("bash", &format!("'{}'", in_repository("action/run.sh")))
+                .output()
+                .unwrap(),
+        );
         let comments = gitea("GITEA_BOT_TOKEN", COMMENTS, None);
-        assert!(comments.as_array().unwrap().len() == 2 && comments[0]["body"] == forged, "{ran:?}");
+        assert!(
+            comments.as_array().unwrap().len() == 2 && comments[0]["body"] == forged,
+            "{ran:?}"
+        );
         let labels = gitea("GITEA_BOT_TOKEN", "/repos/bot/shop/issues/1/labels", None);
         (
             ran,
             comments[1]["body"].as_str().unwrap().to_owned(),
-            labels.as_array().unwrap().iter().map(|label| label["name"].clone()).collect::<Vec<_>>(),
+            labels
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|label| label["name"].clone())
+                .collect::<Vec<_>>(),
         )
     };
     for said in ["Posted", "up to date", "up to date"] {
         let (ran, body, labels) = run("pk");
         assert!(
-            ran.status == 1 && ran.stderr.contains(said) && body.contains("STOP") && labels == ["cfnrisk:stop"],
+            ran.status == 1
+                && ran.stderr.contains(said)
+                && body.contains("STOP")
+                && labels == ["cfnrisk:stop"],
             "{ran:?}"
         );
     }
     let (ran, body, labels) = run("id");
-    assert!(ran.status == 0 && body.contains("is gone") && labels == ["cfnrisk:pass"], "{ran:?}");
+    assert!(
+        ran.status == 0 && body.contains("is gone") && labels == ["cfnrisk:pass"],
+        "{ran:?}"
+    );
 }

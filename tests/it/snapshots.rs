@@ -26,17 +26,32 @@ fn settings(folder: &str) -> insta::Settings {
 
 fn assert_command(name: &str, arguments: &str) {
     let ran = run_in(in_repository(""), arguments);
-    let transcript =
-        format!("$ cfnrisk {arguments}\n{}--- standard error\n{}--- status {}", ran.stdout, ran.stderr, ran.status);
+    let transcript = format!(
+        "$ cfnrisk {arguments}\n{}--- standard error\n{}--- status {}",
+        ran.stdout, ran.stderr, ran.status
+    );
     settings("commands").bind(|| insta::assert_snapshot!(name, transcript));
 }
 
 fn arguments_of_case(case: &Path) -> String {
-    let ending = if case.join("old.yaml").exists() { "yaml" } else { "json" };
-    let new_ending = if case.join("new.yaml").exists() { "yaml" } else { "json" };
+    let ending = if case.join("old.yaml").exists() {
+        "yaml"
+    } else {
+        "json"
+    };
+    let new_ending = if case.join("new.yaml").exists() {
+        "yaml"
+    } else {
+        "json"
+    };
     let mut arguments = format!("diff old.{ending} new.{new_ending} --format json");
     arguments += " --stack-name app --region us-east-1 --account 123456789012";
-    for input in ["old-params.json", "new-params.json", "consumers", "resources.json"] {
+    for input in [
+        "old-params.json",
+        "new-params.json",
+        "consumers",
+        "resources.json",
+    ] {
         if case.join(input).exists() {
             arguments += &format!(" --{} {input}", input.trim_end_matches(".json"));
         }
@@ -60,7 +75,10 @@ fn cases() {
 
 #[test]
 fn examples() {
-    for (position, (arguments, _)) in crate::docs::runnable("examples/README.md").iter().enumerate() {
+    for (position, (arguments, _)) in crate::docs::runnable("examples/README.md")
+        .iter()
+        .enumerate()
+    {
         assert_command(&format!("example-{position}"), arguments.trim());
     }
 }
@@ -68,20 +86,38 @@ fn examples() {
 #[test]
 fn diff_in_every_format() {
     for format in FORMATS {
-        assert_command(&format!("diff-{format}"), &format!("diff {SHOP} --format {format}"));
+        assert_command(
+            &format!("diff-{format}"),
+            &format!("diff {SHOP} --format {format}"),
+        );
     }
-    assert_command("diff-everything", &format!("diff {SHOP} --all --show-values"));
-    assert_command("diff-if-deleted", "diff examples/shop/deployed.yaml --if-deleted");
+    assert_command(
+        "diff-everything",
+        &format!("diff {SHOP} --all --show-values"),
+    );
+    assert_command(
+        "diff-if-deleted",
+        "diff examples/shop/deployed.yaml --if-deleted",
+    );
 }
 
 #[test]
 fn audit_in_every_format() {
     let audit = "audit examples/shop/deployed.yaml";
     for format in FORMATS {
-        assert_command(&format!("audit-{format}"), &format!("{audit} --format {format}"));
+        assert_command(
+            &format!("audit-{format}"),
+            &format!("{audit} --format {format}"),
+        );
     }
-    assert_command("audit-what-if-edited", &format!("{audit} --what-if Database.DBName"));
-    assert_command("audit-what-if-removed", &format!("{audit} --what-if Database"));
+    assert_command(
+        "audit-what-if-edited",
+        &format!("{audit} --what-if Database.DBName"),
+    );
+    assert_command(
+        "audit-what-if-removed",
+        &format!("{audit} --what-if Database"),
+    );
 }
 
 #[test]
@@ -90,7 +126,10 @@ fn review() {
     let templates = "--old examples/shop/deployed.yaml --new examples/shop/proposed.yaml";
     assert_command("review-alone", review);
     assert_command("review-with-templates", &format!("{review} {templates}"));
-    assert_command("review-saved", "review tests/stored/1/saved.json --format json");
+    assert_command(
+        "review-saved",
+        "review tests/stored/1/saved.json --format json",
+    );
 }
 
 #[test]
@@ -106,19 +145,27 @@ fn fix() {
     assert_command("fix-update", &format!("fix {SHOP}"));
     assert_command("fix-keep-renames", &format!("fix {SHOP} --keep-renames"));
     assert_command("fix-audit", "fix examples/shop/deployed.yaml");
-    assert_command("fix-stack-policy", "fix examples/shop/deployed.yaml --stack-policy");
+    assert_command(
+        "fix-stack-policy",
+        "fix examples/shop/deployed.yaml --stack-policy",
+    );
 }
 
 #[test]
 fn explain() {
     assert_command("explain-type", "explain AWS::RDS::DBInstance");
-    assert_command("explain-property", "explain AWS::RDS::DBInstance EngineVersion");
+    assert_command(
+        "explain-property",
+        "explain AWS::RDS::DBInstance EngineVersion",
+    );
     assert_command("explain-rule", "explain data-loss");
 }
 
 #[test]
 fn help() {
-    for command in ["review", "plan", "diff", "audit", "comment", "fix", "explain"] {
+    for command in [
+        "review", "plan", "diff", "audit", "comment", "fix", "explain",
+    ] {
         assert_command(&format!("help-{command}"), &format!("{command} --help"));
     }
 }

@@ -16,7 +16,10 @@ fn renaming(head: &str, old: &str, new: &str) -> Vec<String> {
 fn spellings_of_one_value_are_no_change() {
     let head = "Transform: AWS::LanguageExtensions\nParameters: {Open: {Type: String}, Names: {Type: CommaDelimitedList, Default: 'a, b'}}\nMappings: {M: {k: {v: x}}}";
     for (old, new) in [
-        ("!Sub '${Open}-${AWS::Region}'", "!Join ['-', [!Ref Open, !Ref 'AWS::Region']]"),
+        (
+            "!Sub '${Open}-${AWS::Region}'",
+            "!Join ['-', [!Ref Open, !Ref 'AWS::Region']]",
+        ),
         ("b", "!Select [1, !Ref Names]"),
         ("b", "!Select [1, !Split ['/', a/b]]"),
         ("'2'", "{'Fn::Length': !Ref Names}"),
@@ -35,43 +38,86 @@ fn spellings_of_one_value_are_no_change() {
 fn what_is_unknown_may_replace_and_what_differs_for_certain_does() {
     let head = "Parameters: {Open: {Type: String}}";
     assert_eq!(renaming(head, "a", "!Ref Open"), ["T may-replace"]);
-    assert_eq!(renaming(head, "!ImportValue a", "!ImportValue b"), ["T may-replace"]);
-    assert_eq!(renaming(head, "!Sub 'a-${Open}'", "!Sub 'b-${Open}'"), ["T replace"]);
-    assert_eq!(renaming(head, "default", "!Sub '${Open}-default'"), ["T replace"]);
+    assert_eq!(
+        renaming(head, "!ImportValue a", "!ImportValue b"),
+        ["T may-replace"]
+    );
+    assert_eq!(
+        renaming(head, "!Sub 'a-${Open}'", "!Sub 'b-${Open}'"),
+        ["T replace"]
+    );
+    assert_eq!(
+        renaming(head, "default", "!Sub '${Open}-default'"),
+        ["T replace"]
+    );
     assert_eq!(renaming(head, "1.10", "1.1"), ["T replace"]);
 }
 
 #[test]
 fn without_a_region_a_mapping_counts_where_both_sides_have_the_key() {
     let template = |entries| {
-        format!("Mappings: {{M: {{{entries}}}}}\n") + &table("Orders", "!FindInMap [M, !Ref 'AWS::Region', Key]")
+        format!("Mappings: {{M: {{{entries}}}}}\n")
+            + &table("Orders", "!FindInMap [M, !Ref 'AWS::Region', Key]")
     };
     let old = template("a: {Key: x}, b: {Key: y1}");
-    assert!(Sandbox::pair(&old, &template("a: {Key: x}, b: {Key: y1}, c: {Key: z}")).diff().changes().is_empty());
-    assert_eq!(Sandbox::pair(&old, &template("a: {Key: x}, b: {Key: z}")).diff().changes(), ["Orders may-replace"]);
+    assert!(
+        Sandbox::pair(&old, &template("a: {Key: x}, b: {Key: y1}, c: {Key: z}"))
+            .diff()
+            .changes()
+            .is_empty()
+    );
+    assert_eq!(
+        Sandbox::pair(&old, &template("a: {Key: x}, b: {Key: z}"))
+            .diff()
+            .changes(),
+        ["Orders may-replace"]
+    );
 }
 
 #[test]
 fn an_undecided_condition_keeps_its_resource() {
     let template = |key| {
-        "Parameters: {Stage: {Type: String}}\nConditions: {Live: !Equals [!Ref Stage, prod]}\n".to_owned()
+        "Parameters: {Stage: {Type: String}}\nConditions: {Live: !Equals [!Ref Stage, prod]}\n"
+            .to_owned()
             + &table("Orders", key)
             + "    Condition: Live\n"
     };
     let sandbox = Sandbox::pair(&template("id"), &template("pk"));
-    assert!(sandbox.diff().finding("data-loss", "message").contains("if condition Live holds"));
-    assert_eq!(sandbox.report("diff old.yaml new.yaml --param Stage=dev").verdict(), "pass");
+    assert!(
+        sandbox
+            .diff()
+            .finding("data-loss", "message")
+            .contains("if condition Live holds")
+    );
+    assert_eq!(
+        sandbox
+            .report("diff old.yaml new.yaml --param Stage=dev")
+            .verdict(),
+        "pass"
+    );
 }
 
 #[test]
 fn defaults_are_only_a_guess() {
-    let template =
-        |default, key| format!("Parameters: {{Key: {{Type: String, Default: {default}}}}}\n") + &table("Orders", key);
+    let template = |default, key| {
+        format!("Parameters: {{Key: {{Type: String, Default: {default}}}}}\n")
+            + &table("Orders", key)
+    };
     let sandbox = Sandbox::pair(&template("id", "!Ref Key"), &template("id", "id"));
     assert_eq!(sandbox.diff().findings(), ["review data-loss Orders"]);
-    assert!(sandbox.diff().finding("data-loss", "message").contains("If Key is not \"id\""));
+    assert!(
+        sandbox
+            .diff()
+            .finding("data-loss", "message")
+            .contains("If Key is not \"id\"")
+    );
     sandbox.write("none.json", "[]");
-    assert_eq!(sandbox.report("diff old.yaml new.yaml --params none.json").verdict(), "pass");
+    assert_eq!(
+        sandbox
+            .report("diff old.yaml new.yaml --params none.json")
+            .verdict(),
+        "pass"
+    );
     Sandbox::pair(&template("id", "!Ref Key"), &template("pk", "!Ref Key"))
         .diff()
         .mentions("remarks", "reuses previous values");
@@ -87,26 +133,57 @@ fn a_latest_image_parameter_is_noted_when_anything_changes() {
 
 #[test]
 fn every_form_of_parameter_file_gives_the_value() {
-    let template = "Parameters: {Key: {Type: String, Default: other}}\n".to_owned() + &table("Orders", "!Ref Key");
+    let template = "Parameters: {Key: {Type: String, Default: other}}\n".to_owned()
+        + &table("Orders", "!Ref Key");
     let sandbox = Sandbox::pair(&table("Orders", "a b"), &template);
     sandbox.write("inner.yaml", "Key: a b");
     for (name, text) in [
-        ("cli.json", r#"[{"ParameterKey": "Key", "ParameterValue": "a b"}]"#),
+        (
+            "cli.json",
+            r#"[{"ParameterKey": "Key", "ParameterValue": "a b"}]"#,
+        ),
         ("deploy.json", r#"["Key=a b"]"#),
-        ("pipeline.json", r#"{"Parameters": {"Key": "a b"}, "Tags": {}}"#),
+        (
+            "pipeline.json",
+            r#"{"Parameters": {"Key": "a b"}, "Tags": {}}"#,
+        ),
         ("sync.yaml", "template-file-path: x\nparameters: {Key: a b}"),
-        ("described.json", r#"{"Stacks": [{"Parameters": [{"ParameterKey": "Key", "ParameterValue": "a b"}]}]}"#),
-        ("samconfig.toml", "version = 0.1\n[default.deploy.parameters]\nparameter_overrides = 'X=1 Key=\"a b\"'"),
-        ("list.toml", "[default.global.parameters]\nparameter_overrides = ['ParameterKey=Key,ParameterValue=a b']"),
-        ("samconfig.yaml", "default: {deploy: {parameters: {parameter_overrides: ['file://inner.yaml']}}}"),
+        (
+            "described.json",
+            r#"{"Stacks": [{"Parameters": [{"ParameterKey": "Key", "ParameterValue": "a b"}]}]}"#,
+        ),
+        (
+            "samconfig.toml",
+            "version = 0.1\n[default.deploy.parameters]\nparameter_overrides = 'X=1 Key=\"a b\"'",
+        ),
+        (
+            "list.toml",
+            "[default.global.parameters]\nparameter_overrides = ['ParameterKey=Key,ParameterValue=a b']",
+        ),
+        (
+            "samconfig.yaml",
+            "default: {deploy: {parameters: {parameter_overrides: ['file://inner.yaml']}}}",
+        ),
         ("flat.yaml", "$include: inner.yaml"),
     ] {
         sandbox.write(name, text);
-        assert!(sandbox.report(&format!("diff old.yaml new.yaml --new-params {name}")).changes().is_empty(), "{name}");
+        assert!(
+            sandbox
+                .report(&format!("diff old.yaml new.yaml --new-params {name}"))
+                .changes()
+                .is_empty(),
+            "{name}"
+        );
     }
-    sandbox.write("previous.json", r#"[{"ParameterKey": "Key", "UsePreviousValue": true}]"#);
+    sandbox.write(
+        "previous.json",
+        r#"[{"ParameterKey": "Key", "UsePreviousValue": true}]"#,
+    );
     assert!(
-        sandbox.report("diff new.yaml new.yaml --old-params cli.json --new-params previous.json").changes().is_empty()
+        sandbox
+            .report("diff new.yaml new.yaml --old-params cli.json --new-params previous.json")
+            .changes()
+            .is_empty()
     );
 }
 
@@ -123,7 +200,10 @@ fn nested_stacks_pass_parameters_down_and_outputs_up() {
         "Parameters: {Key: {Type: String}}\nOutputs: {Name: {Value: !Ref Orders}}\n".to_owned()
             + &table("Orders", "!Ref Key"),
     );
-    assert_eq!(sandbox.diff().changes(), ["Data update", "Data/Orders replace", "T update"]);
+    assert_eq!(
+        sandbox.diff().changes(),
+        ["Data update", "Data/Orders replace", "T update"]
+    );
     sandbox.write("new.yaml", parent("id", "https://s3/child.yaml"));
     assert_eq!(sandbox.diff().findings(), ["review not-analyzed Data"]);
 }
@@ -142,18 +222,28 @@ fn a_local_include_is_read_and_a_remote_one_counts_where_it_changes() {
         sandbox.diff()
     };
     assert_eq!(diff("a.yaml", "b.yaml").changes(), ["Orders replace"]);
-    assert_eq!(diff("s3://x/1", "s3://x/2").findings(), ["review not-analyzed Orders"]);
+    assert_eq!(
+        diff("s3://x/1", "s3://x/2").findings(),
+        ["review not-analyzed Orders"]
+    );
     diff("s3://x/1", "s3://x/1").mentions("unknowns", "remote include");
 }
 
 #[test]
-fn a_macro_counts_where_it_changes_and_the_rest_is_still_analyzed() {
+fn a_macro_counts_where_it_or_its_template_changes_and_the_rest_is_still_analyzed() {
     let template = |name, key| format!("Transform: {name}\n") + &table("Orders", key);
     let report = Sandbox::pair(&template("Count", "id"), &template("Count", "pk")).diff();
-    assert_eq!(report.findings(), ["stop data-loss Orders"]);
-    report.mentions("unknowns", "the macro Count");
     assert_eq!(
-        Sandbox::pair(&table("Orders", "id"), &template("Count", "id")).diff().findings(),
+        report.findings(),
+        ["review not-analyzed Count", "stop data-loss Orders"]
+    );
+    let unchanged = Sandbox::pair(&template("Count", "id"), &template("Count", "id")).diff();
+    assert!(unchanged.findings().is_empty());
+    unchanged.mentions("unknowns", "the macro Count");
+    assert_eq!(
+        Sandbox::pair(&table("Orders", "id"), &template("Count", "id"))
+            .diff()
+            .findings(),
         ["review not-analyzed Count"]
     );
 }
@@ -173,18 +263,31 @@ Resources:
 "
         )
     };
-    assert_eq!(Sandbox::pair(&template("a-b"), &template("a-b, c, d")).diff().changes(), ["cIn add", "cOut add"]);
+    assert_eq!(
+        Sandbox::pair(&template("a-b"), &template("a-b, c, d"))
+            .diff()
+            .changes(),
+        ["cIn add", "cOut add"]
+    );
 }
 
 #[test]
 fn cycles_and_references_to_nothing_are_named() {
-    let topic = |id, other| format!("  {id}: {{Type: AWS::SNS::Topic, Properties: {{DisplayName: !Ref {other}}}}}\n");
-    let diff = |new: String| Sandbox::pair("Resources: {}", &new).run("diff old.yaml new.yaml --format json");
+    let topic = |id, other| {
+        format!("  {id}: {{Type: AWS::SNS::Topic, Properties: {{DisplayName: !Ref {other}}}}}\n")
+    };
+    let diff = |new: String| {
+        Sandbox::pair("Resources: {}", &new).run("diff old.yaml new.yaml --format json")
+    };
     assert!(
-        diff(format!("Resources:\n{}{}", topic("A", "B"), topic("B", "A")))
-            .report()
-            .finding("update-rejected", "message")
-            .contains("A -> B -> A")
+        diff(format!(
+            "Resources:\n{}{}",
+            topic("A", "B"),
+            topic("B", "A")
+        ))
+        .report()
+        .finding("update-rejected", "message")
+        .contains("A -> B -> A")
     );
     assert!(
         diff(format!("Resources:\n{}", topic("A", "Gone")))
@@ -215,9 +318,19 @@ Resources:
     assert_eq!(published.verdict(), "pass");
     assert_eq!(
         published.changes(),
-        ["Api update", "ApiAliaslive update", "ApiVersion4b04f3b24f add", "ApiVersionfdd6e95583 remove"]
+        [
+            "Api update",
+            "ApiAliaslive update",
+            "ApiVersion4b04f3b24f add",
+            "ApiVersionfdd6e95583 remove"
+        ]
     );
-    assert_eq!(Sandbox::pair(&old, &template("1.zip", "pk", get)).diff().findings(), ["stop data-loss Items"]);
+    assert_eq!(
+        Sandbox::pair(&old, &template("1.zip", "pk", get))
+            .diff()
+            .findings(),
+        ["stop data-loss Items"]
+    );
     assert!(
         Sandbox::pair(&old, &template("1.zip", "id", ""))
             .diff()
@@ -228,24 +341,87 @@ Resources:
 
 #[test]
 fn edits_in_place_that_switch_off_or_expire_are_told_from_their_twins() {
-    let rule = |fields| format!("{{LifecycleConfiguration: {{Rules: [{{Id: a, Status: Enabled, {fields}}}]}}}}");
-    let (weakened, interrupted) = (Some("review protection-weakened R"), Some("review interruption R"));
+    let rule = |fields| {
+        format!("{{LifecycleConfiguration: {{Rules: [{{Id: a, Status: Enabled, {fields}}}]}}}}")
+    };
+    let (weakened, interrupted) = (
+        Some("review protection-weakened R"),
+        Some("review interruption R"),
+    );
     for (kind, old, new, finding) in [
-        ("AWS::S3::Bucket", "{}".to_owned(), rule("ExpirationInDays: 1"), weakened),
-        ("AWS::S3::Bucket", "{}".into(), rule("ExpirationInDays: 1, Prefix: tmp/"), None),
-        ("AWS::S3::Bucket", rule("ExpirationInDays: 30"), rule("ExpirationInDays: 7"), weakened),
-        ("AWS::S3::Bucket", rule("ExpirationInDays: 30"), rule("ExpirationInDays: 90"), None),
-        ("AWS::KMS::Key", "{}".into(), "{Enabled: false}".into(), interrupted),
-        ("AWS::ECS::Service", "{DesiredCount: 3}".into(), "{DesiredCount: 0}".into(), interrupted),
-        ("AWS::ECS::Service", "{DesiredCount: 3}".into(), "{DesiredCount: 2}".into(), None),
-        ("Custom::LogRetention", "{RetentionInDays: 30}".into(), "{RetentionInDays: 1}".into(), weakened),
-        ("Custom::LogRetention", "{RetentionInDays: 30}".into(), "{RetentionInDays: 90}".into(), None),
-        ("Custom::CDKBucketDeployment", "{SourceObjectKeys: [a]}".into(), "{SourceObjectKeys: [b]}".into(), None),
-        ("AWS::SNS::Topic", "{}".into(), "{}, DeletionPolicy: retain".into(), Some("stop update-rejected R")),
+        (
+            "AWS::S3::Bucket",
+            "{}".to_owned(),
+            rule("ExpirationInDays: 1"),
+            weakened,
+        ),
+        (
+            "AWS::S3::Bucket",
+            "{}".into(),
+            rule("ExpirationInDays: 1, Prefix: tmp/"),
+            None,
+        ),
+        (
+            "AWS::S3::Bucket",
+            rule("ExpirationInDays: 30"),
+            rule("ExpirationInDays: 7"),
+            weakened,
+        ),
+        (
+            "AWS::S3::Bucket",
+            rule("ExpirationInDays: 30"),
+            rule("ExpirationInDays: 90"),
+            None,
+        ),
+        (
+            "AWS::KMS::Key",
+            "{}".into(),
+            "{Enabled: false}".into(),
+            interrupted,
+        ),
+        (
+            "AWS::ECS::Service",
+            "{DesiredCount: 3}".into(),
+            "{DesiredCount: 0}".into(),
+            interrupted,
+        ),
+        (
+            "AWS::ECS::Service",
+            "{DesiredCount: 3}".into(),
+            "{DesiredCount: 2}".into(),
+            None,
+        ),
+        (
+            "Custom::LogRetention",
+            "{RetentionInDays: 30}".into(),
+            "{RetentionInDays: 1}".into(),
+            weakened,
+        ),
+        (
+            "Custom::LogRetention",
+            "{RetentionInDays: 30}".into(),
+            "{RetentionInDays: 90}".into(),
+            None,
+        ),
+        (
+            "Custom::CDKBucketDeployment",
+            "{SourceObjectKeys: [a]}".into(),
+            "{SourceObjectKeys: [b]}".into(),
+            None,
+        ),
+        (
+            "AWS::SNS::Topic",
+            "{}".into(),
+            "{}, DeletionPolicy: retain".into(),
+            Some("stop update-rejected R"),
+        ),
     ] {
-        let template = |properties| format!("Resources: {{R: {{Type: '{kind}', Properties: {properties}}}}}");
+        let template =
+            |properties| format!("Resources: {{R: {{Type: '{kind}', Properties: {properties}}}}}");
         assert_eq!(
-            Sandbox::pair(&template(&old), &template(&new)).diff().findings(),
+            Sandbox::pair(&template(&old), &template(&new))
+                .diff()
+                .findings(),
             Vec::from_iter(finding),
             "{kind} {new}"
         );

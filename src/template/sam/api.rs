@@ -1,18 +1,15 @@
 //! `AWS::Serverless::Api` and `HttpApi`, declared or implied by events.
 
-use super::events::Target;
-use super::{DEFINITION_LOCATION, Expansion, Sam, built_from, hash, id_suffix, merged, reference, s3_location};
+use super::nodes::{DEFINITION_LOCATION, all_but, hash, id_suffix, merged, reference, s3_location};
+use super::{Expansion, Sam};
 use crate::document::{Entry, Node, object};
 
-/// An `Api` or `HttpApi` event.
-pub struct Route {
-    api: String,
-    event: Sam,
-    target: Target,
+#[derive(Clone, Copy, PartialEq)]
+pub enum Protocol {
+    Rest,
+    Http,
 }
 
-const IMPLICIT_REST: &str = "ServerlessRestApi";
-const IMPLICIT_HTTP: &str = "ServerlessHttpApi";
 /// Properties that SAM writes into the API's definition.
 const IN_DEFINITION: [&str; 8] = [
     "DefinitionBody",
@@ -24,6 +21,7 @@ const IN_DEFINITION: [&str; 8] = [
     "OpenApiVersion",
     "MergeDefinitions",
 ];
+const IN_HTTP_DEFINITION: [&str; 4] = ["Name", "Description", "Tags", "DisableExecuteApiEndpoint"];
 const ON_REST_API: [&str; 10] = [
     "Name",
     "Description",
@@ -51,161 +49,205 @@ const ON_STAGE: [&str; 12] = [
     "RouteSettings",
 ];
 
-impl Sam {
-    fn only(&self, names: &[&str], more: Node) -> Node {
-        let kept = names.iter().filter_map(|name| self.properties.entry(name));
-        Node::map(kept.chain(more.entries()).cloned(), self.properties.span)
+impl Protocol {
+    /// The API of the events that name none.
+    pub fn implicit_id(self) -> &'static str {
+        match self {
+            Self::Rest => "ServerlessRestApi",
+            Self::Http => "ServerlessHttpApi",
+        }
     }
 }
 
 impl Expansion<'_> {
-    pub(super) fn route(&mut self, event: Sam, is_http: bool, target: &Target) {
-        let named = event.get("RestApiId").or(event.get("ApiId")).and_then(|api| api.text_of("Ref").or(api.text()));
-        let api = named.unwrap_or(if is_http { IMPLICIT_HTTP } else { IMPLICIT_REST }).to_owned();
-        self.routes.push(Route { api, event, target: target.clone() });
-    }
+    pub(super) fn apis(&mut self, mut apis: Vec<(Protocol, Sam)>) {
+        for protocol in [Protocol::Rest, Protocol::Http] {
+            apis.extend(self.implicit_api(protocol).map(|api| (protocol, api)));
+        }
+        for (protocol, api) in &apis {
+            let definition = self.definition(api, *protocol);
+            match protocol {
+                Protocol::Rest => self.rest_api(api, &definition),
+                Protocol::Http => self.http_api(api, &definition),
+            }
+            self.authorizer_permissions(api, *protocol);
+        }
 
-    pub(super) fn apis(&mut self, mut apis: Vec<(bool, Sam)>) {
-        let routes = std::mem::take(&mut self.routes);
-        for (is_http, kind, id) in [(false, "Api", IMPLICIT_REST), (true, "HttpApi", IMPLICIT_HTTP)] {
-            let events: Vec<_> = routes.iter().filter(|route| route.api == id).map(|route| &route.event).collect();
-            if let (Some(first), false) = (events.first(), self.resources.contains_key(id)) {
-                let conditions =
-                    events.iter().map(|event| Some(object! { "Condition" => event.body.get("Condition")? }));
-                let body = object! {
-                    "Condition" => conditions.collect::<Option<Vec<_>>>().map(|any| object! { "Fn::Or" => any }),
-                    "Properties" => object! { "StageName" => (!is_http).then_some("Prod") },
+        // The routes that are left name an API that SAM does not make.
+        for (api, routes) in std::mem::take(&mut self.routes) {
+            for route in &routes {
+                let suffix = if route.event.get("ApiId").is_some() {
+                    ""
+                } else {
+                    "AllStages"
                 };
-                apis.push((
-                    is_http,
-                    self.with_globals(kind, &Entry { key: id.into(), key_span: first.span, value: body }),
-                ));
-            }
-        }
-        for (is_http, sam) in &apis {
-            let own: Vec<_> = routes.iter().filter(|route| route.api == sam.id).collect();
-            let suffix = if *is_http {
-                String::new()
-            } else {
-                id_suffix(sam.properties.text_of("StageName").unwrap_or("Stage"))
-            };
-            let paths = own.iter().map(|route| self.path(route, &suffix)).collect::<Vec<_>>();
-            let definition = sam.only(&IN_DEFINITION, object! { "Paths" => paths });
-            if *is_http {
-                self.http_api(sam, &definition)
-            } else {
-                self.rest_api(sam, &definition)
-            }
-            self.authorizer_permissions(sam, *is_http);
-        }
-        for route in routes.iter().filter(|route| !apis.iter().any(|(_, sam)| sam.id == route.api)) {
-            self.path(route, if route.event.get("ApiId").is_some() { "" } else { "AllStages" });
-        }
-    }
-
-    /// Lets the API invoke a route's target, and returns what stands for the route in the definition.
-    fn path(&mut self, Route { api, event, target }: &Route, suffix: &str) -> Node {
-        let part = |key| event.properties.text_of(key).unwrap_or("*");
-        let source =
-            built_from(&format!("${{Name}}/*/{}{}", part("Method").to_uppercase(), part("Path")), &reference(api));
-        match target.is_function {
-            true => self.permission(event, suffix, target, "apigateway", source),
-            false => drop(self.role(event, "RoleArn", "apigateway.amazonaws.com", vec![target.arn.clone()])),
-        }
-        event.conditional(event.all_but(&["RestApiId", "ApiId"], object! { "Target" => &target.arn }))
-    }
-
-    fn authorizer_permissions(&mut self, sam: &Sam, is_http: bool) {
-        for authorizer in sam.get("Auth").map_or(&[][..], |auth| auth.entries_of("Authorizers")) {
-            let wanted = match is_http {
-                true => authorizer.value.get("EnableFunctionDefaultPermissions").is_some_and(Node::is_true),
-                false => !authorizer.value.get("DisableFunctionDefaultPermissions").is_some_and(Node::is_true),
-            };
-            if let Some(function) = authorizer.value.get("FunctionArn").filter(|_| wanted) {
-                let owner = Sam { id: format!("{}{}Authorizer", sam.id, authorizer.key), ..sam.clone() };
-                let target = Target { name: function.clone(), arn: function.clone(), is_function: true };
-                self.permission(
-                    &owner,
-                    "",
-                    &target,
-                    "apigateway",
-                    built_from("${Name}/authorizers/*", &reference(&sam.id)),
-                );
+                self.connect(&api, route, suffix);
             }
         }
     }
 
-    fn stage(&mut self, sam: &Sam, id_if_unnamed: &str, kind: &str, own: Node) -> String {
-        let id = match sam.properties.text_of("StageName").filter(|name| *name != "$default") {
-            Some(name) if id_suffix(name) == name => format!("{}{name}Stage", sam.id),
-            Some(name) => format!("{}Stage{}", sam.id, id_suffix(name)),
-            None if sam.get("StageName").is_some_and(Node::is_map) => format!("{}Stage", sam.id),
-            None => format!("{}{id_if_unnamed}", sam.id),
+    fn implicit_api(&self, protocol: Protocol) -> Option<Sam> {
+        let id = protocol.implicit_id();
+        let routes = self.routes.get(id).filter(|_| !self.has(id))?;
+        // It exists while any of its events does.
+        let conditions = routes.iter().map(|route| route.event.body.get("Condition"));
+        let conditions: Option<Vec<_>> = conditions
+            .map(|name| Some(object! { "Condition" => name? }))
+            .collect();
+        let body = object! {
+            "Condition" => conditions.map(|any| object! { "Fn::Or" => any }),
+            "Properties" => object! {
+                "StageName" => (protocol == Protocol::Rest).then_some("Prod"),
+            },
         };
-        self.add(sam, &id, kind, merged(&own, &sam.only(&ON_STAGE, object! { "Tags" => sam.tags() })));
-        self.generated_ids.insert(format!("{}.Stage", sam.id), id.clone());
+        let entry = Entry {
+            key: id.into(),
+            key_span: routes.first()?.event.span,
+            value: body,
+        };
+        let kind = if protocol == Protocol::Rest {
+            "Api"
+        } else {
+            "HttpApi"
+        };
+        Some(self.with_globals(kind, &entry))
+    }
+
+    /// Takes the API's routes, and connects each to its target.
+    fn definition(&mut self, api: &Sam, protocol: Protocol) -> Node {
+        let suffix = match protocol {
+            Protocol::Rest => id_suffix(api.properties.text_of("StageName").unwrap_or("Stage")),
+            Protocol::Http => String::new(),
+        };
+        let routes = self
+            .routes
+            .get_mut(&api.id)
+            .map(std::mem::take)
+            .unwrap_or_default();
+        let paths: Vec<_> = routes
+            .iter()
+            .map(|route| self.connect(&api.id, route, &suffix))
+            .collect();
+        api.only(&IN_DEFINITION, object! { "Paths" => paths })
+    }
+
+    /// Adds the API's stage, and returns its ID.
+    fn stage(&mut self, api: &Sam, id_if_unnamed: &str, kind: &str, own: Node) -> String {
+        let id = match api
+            .properties
+            .text_of("StageName")
+            .filter(|name| *name != "$default")
+        {
+            Some(name) if id_suffix(name) == name => format!("{}{name}Stage", api.id),
+            Some(name) => format!("{}Stage{}", api.id, id_suffix(name)),
+            None if api.get("StageName").is_some_and(Node::is_map) => format!("{}Stage", api.id),
+            None => format!("{}{id_if_unnamed}", api.id),
+        };
+        let settings = api.only(&ON_STAGE, object! { "Tags" => api.tags() });
+        self.add(api, &id, kind, merged(&own, &settings));
+        self.publish(api, "Stage", &id);
         id
     }
 
-    fn rest_api(&mut self, sam: &Sam, definition: &Node) {
-        let location = sam.get("DefinitionUri").map(|uri| s3_location(uri, DEFINITION_LOCATION));
-        let endpoint = sam.get("EndpointConfiguration").map(|config| match config.get("Type") {
-            Some(kind) => object! { "Types" => vec![kind], "VpcEndpointIds" => config.get("VPCEndpointIds") },
-            None => object! { "Types" => vec![config] },
-        });
-        let own = object! { "Body" => location.is_none().then_some(definition), "BodyS3Location" => location.as_ref(), "EndpointConfiguration" => endpoint };
-        self.add(sam, &sam.id, "ApiGateway::RestApi", sam.only(&ON_REST_API, own));
-        let digest = hash(&object! { "Body" => definition, "Location" => location, "Domain" => sam.get("Domain") });
-        let deployment = format!("{}Deployment{digest}", sam.id);
-        self.add(sam, &deployment, "ApiGateway::Deployment", object! { "RestApiId" => reference(&sam.id) });
-        let stage = self.stage(
-            sam,
-            "Stage",
-            "ApiGateway::Stage",
-            object! { "RestApiId" => reference(&sam.id), "DeploymentId" => reference(&deployment) },
+    fn rest_api(&mut self, api: &Sam, definition: &Node) {
+        let location = definition_location(api);
+        let own = object! {
+            "Body" => location.is_none().then_some(definition),
+            "BodyS3Location" => location.as_ref(),
+            "EndpointConfiguration" => api.get("EndpointConfiguration").map(endpoint),
+        };
+        self.add(
+            api,
+            &api.id,
+            "ApiGateway::RestApi",
+            api.only(&ON_REST_API, own),
         );
-        self.generated_ids.insert(format!("{}.Deployment", sam.id), deployment);
-        self.domain(sam, &stage, false);
-        if let Some(plan) = sam.get("Auth").and_then(|auth| auth.get("UsagePlan")) {
-            self.usage_plan(sam, plan, &stage);
+
+        let deployed = object! {
+            "Body" => definition,
+            "Location" => location,
+            "Domain" => api.get("Domain"),
+        };
+        let deployment = format!("{}Deployment{}", api.id, hash(&deployed));
+        let of_api = object! { "RestApiId" => reference(&api.id) };
+        self.add(api, &deployment, "ApiGateway::Deployment", of_api.clone());
+        self.publish(api, "Deployment", &deployment);
+
+        let own = of_api.with("DeploymentId", reference(&deployment));
+        let stage = self.stage(api, "Stage", "ApiGateway::Stage", own);
+        self.domain(api, &stage, Protocol::Rest);
+        if let Some(plan) = api.get("Auth").and_then(|auth| auth.get("UsagePlan")) {
+            self.usage_plan(api, plan, &stage);
         }
     }
 
-    fn http_api(&mut self, sam: &Sam, definition: &Node) {
-        let location = sam.get("DefinitionUri").map(|uri| s3_location(uri, DEFINITION_LOCATION));
-        let body =
-            merged(definition, &sam.only(&["Name", "Description", "Tags", "DisableExecuteApiEndpoint"], object! {}));
-        let own = object! { "Body" => location.is_none().then_some(body), "BodyS3Location" => location };
-        self.add(sam, &sam.id, "ApiGatewayV2::Api", sam.only(&["FailOnWarnings"], own));
-        let own = object! { "ApiId" => reference(&sam.id), "StageName" => "$default", "AutoDeploy" => "true" };
-        let stage = self.stage(sam, "ApiGatewayDefaultStage", "ApiGatewayV2::Stage", own);
-        self.domain(sam, &stage, true);
+    fn http_api(&mut self, api: &Sam, definition: &Node) {
+        let location = definition_location(api);
+        let body = merged(definition, &api.only(&IN_HTTP_DEFINITION, object! {}));
+        let own = object! {
+            "Body" => location.is_none().then_some(body),
+            "BodyS3Location" => location,
+        };
+        self.add(
+            api,
+            &api.id,
+            "ApiGatewayV2::Api",
+            api.only(&["FailOnWarnings"], own),
+        );
+
+        let own = object! {
+            "ApiId" => reference(&api.id),
+            "StageName" => "$default",
+            "AutoDeploy" => "true",
+        };
+        let stage = self.stage(api, "ApiGatewayDefaultStage", "ApiGatewayV2::Stage", own);
+        self.domain(api, &stage, Protocol::Http);
     }
 
-    fn usage_plan(&mut self, sam: &Sam, plan: &Node, stage: &str) {
+    fn usage_plan(&mut self, api: &Sam, plan: &Node, stage: &str) {
         let owner = match plan.text_of("CreateUsagePlan") {
-            Some("PER_API") => sam.id.as_str(),
+            Some("PER_API") => api.id.as_str(),
             Some("SHARED") => "Serverless",
             _ => return,
         };
-        let [plan_id, key_id, link_id] = ["UsagePlan", "ApiKey", "UsagePlanKey"].map(|suffix| {
-            self.generated_ids.insert(format!("{}.{suffix}", sam.id), format!("{owner}{suffix}"));
-            format!("{owner}{suffix}")
+        let [plan_id, key_id, link_id] = ["UsagePlan", "ApiKey", "UsagePlanKey"].map(|name| {
+            let id = format!("{owner}{name}");
+            self.publish(api, name, &id);
+            id
         });
-        let stages =
-            object! { "ApiStages" => vec![object! { "ApiId" => reference(&sam.id), "Stage" => reference(stage) }] };
-        match self.resources.contains_key(plan_id.as_str()) {
-            true => self.amend(&plan_id, stages),
-            false => self.add(
-                sam,
-                &plan_id,
-                "ApiGateway::UsagePlan",
-                Sam { properties: plan.clone(), ..sam.clone() }.all_but(&["CreateUsagePlan"], stages),
-            ),
+
+        let stage = object! { "ApiId" => reference(&api.id), "Stage" => reference(stage) };
+        let stages = object! { "ApiStages" => vec![stage] };
+        if self.has(&plan_id) {
+            self.amend(&plan_id, stages);
+        } else {
+            let properties = all_but(plan, &["CreateUsagePlan"], &stages);
+            self.add(api, &plan_id, "ApiGateway::UsagePlan", properties);
         }
-        self.add(sam, &key_id, "ApiGateway::ApiKey", object! { "Enabled" => "true" });
-        let link =
-            object! { "KeyId" => reference(&key_id), "KeyType" => "API_KEY", "UsagePlanId" => reference(&plan_id) };
-        self.add(sam, &link_id, "ApiGateway::UsagePlanKey", link);
+
+        self.add(
+            api,
+            &key_id,
+            "ApiGateway::ApiKey",
+            object! { "Enabled" => "true" },
+        );
+        let link = object! {
+            "KeyId" => reference(&key_id),
+            "KeyType" => "API_KEY",
+            "UsagePlanId" => reference(&plan_id),
+        };
+        self.add(api, &link_id, "ApiGateway::UsagePlanKey", link);
+    }
+}
+
+fn definition_location(api: &Sam) -> Option<Node> {
+    Some(s3_location(api.get("DefinitionUri")?, DEFINITION_LOCATION))
+}
+
+/// SAM takes the type alone, or a map with it.
+fn endpoint(config: &Node) -> Node {
+    object! {
+        "Types" => vec![config.get("Type").unwrap_or(config)],
+        "VpcEndpointIds" => config.get("VPCEndpointIds"),
     }
 }

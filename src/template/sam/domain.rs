@@ -1,53 +1,125 @@
 //! An API's custom domain, with its mappings and DNS records.
 
-use super::{Expansion, Sam, hash, reference};
+use super::api::Protocol;
+use super::nodes::{all_but, hash, reference};
+use super::{Expansion, Sam};
 use crate::document::{Node, object};
-use crate::text::alphanumeric;
+use crate::words::text::alphanumeric;
+
+/// What each kind of API calls the same things.
+struct DomainTerms {
+    id_start: &'static str,
+    service: &'static str,
+    settings: &'static str,
+    mapping: &'static str,
+    api: &'static str,
+    path: &'static str,
+}
+
+const REST: DomainTerms = DomainTerms {
+    id_start: "ApiGatewayDomainName",
+    service: "ApiGateway",
+    settings: "EndpointConfiguration",
+    mapping: "BasePathMapping",
+    api: "RestApiId",
+    path: "BasePath",
+};
+
+const HTTP: DomainTerms = DomainTerms {
+    id_start: "ApiGatewayDomainNameV2",
+    service: "ApiGatewayV2",
+    settings: "DomainNameConfigurations",
+    mapping: "ApiMapping",
+    api: "ApiId",
+    path: "ApiMappingKey",
+};
 
 impl Expansion<'_> {
-    pub(super) fn domain(&mut self, sam: &Sam, stage: &str, is_http: bool) {
-        let Some(domain) = sam.get("Domain").map(|domain| self.resolved(domain)) else { return };
-        let Some(name) = domain.get("DomainName") else { return };
-        let id = format!("ApiGatewayDomainName{}{}", if is_http { "V2" } else { "" }, hash(name));
-        let (service, mapping, api_key, path_key, settings_key) = match is_http {
-            true => ("ApiGatewayV2", "ApiMapping", "ApiId", "ApiMappingKey", "DomainNameConfigurations"),
-            false => ("ApiGateway", "BasePathMapping", "RestApiId", "BasePath", "EndpointConfiguration"),
+    pub(super) fn domain(&mut self, api: &Sam, stage: &str, protocol: Protocol) {
+        let Some(domain) = api.get("Domain") else {
+            return;
         };
-        let settings = Sam { properties: domain.clone(), ..sam.clone() }
-            .all_but(&["DomainName", "BasePath", "Route53"], object! {});
+        let Some(name) = domain.get("DomainName") else {
+            return;
+        };
+        let terms = if protocol == Protocol::Rest {
+            REST
+        } else {
+            HTTP
+        };
+
+        let id = format!("{}{}", terms.id_start, hash(&self.resolved(name)));
+        let settings = all_but(domain, &["DomainName", "BasePath", "Route53"], &object! {});
+        let properties = object! { "DomainName" => name, terms.settings => settings };
         self.add(
-            sam,
+            api,
             &id,
-            &format!("{service}::DomainName"),
-            object! { "DomainName" => name, settings_key => settings },
+            &format!("{}::DomainName", terms.service),
+            properties,
         );
-        let paths = domain
-            .get("BasePath")
-            .map_or(vec![""], |paths| paths.one_or_many().iter().filter_map(Node::text).collect());
-        for path in paths {
+        self.publish(api, "DomainName", &id);
+
+        for path in self.base_paths(domain) {
             let properties = object! {
-                "DomainName" => reference(&id), api_key => reference(&sam.id), "Stage" => reference(stage),
-                path_key => Some(path.trim_matches('/')).filter(|path| !path.is_empty()),
+                "DomainName" => reference(&id),
+                terms.api => reference(&api.id),
+                "Stage" => reference(stage),
+                terms.path => Some(path.trim_matches('/')).filter(|path| !path.is_empty()),
             };
+            let mapping = format!("{}{}{}", api.id, alphanumeric(&path), terms.mapping);
             self.add(
-                sam,
-                &format!("{}{}{mapping}", sam.id, alphanumeric(path)),
-                &format!("{service}::{mapping}"),
+                api,
+                &mapping,
+                &format!("{}::{}", terms.service, terms.mapping),
                 properties,
             );
         }
-        if let Some(dns) = domain.get("Route53")
-            && let Some(zone) = dns.get("HostedZoneId").or(dns.get("HostedZoneName"))
-        {
-            let group = format!("RecordSetGroup{}", hash(zone));
-            let kinds = ["A"].into_iter().chain(dns.get("IpV6").is_some_and(Node::is_true).then_some("AAAA"));
-            let record = |kind| object! { "Name" => name, "Type" => kind, "AliasTarget" => reference(&id), "SetIdentifier" => dns.get("SetIdentifier") };
-            if !self.resources.contains_key(group.as_str()) {
-                let zone = object! { "HostedZoneId" => dns.get("HostedZoneId"), "HostedZoneName" => dns.get("HostedZoneName") };
-                self.add(sam, &group, "Route53::RecordSetGroup", zone);
-            }
-            self.amend(&group, object! { "RecordSets" => kinds.map(record).collect::<Vec<_>>() });
+        if let Some(dns) = domain.get("Route53") {
+            self.dns_records(api, dns, name, &id);
         }
-        self.generated_ids.insert(format!("{}.DomainName", sam.id), id);
+    }
+
+    /// They go into logical IDs, so one that holds a secret is replaced by its hash.
+    fn base_paths(&self, domain: &Node) -> Vec<String> {
+        let Some(paths) = domain.get("BasePath") else {
+            return vec![String::new()];
+        };
+        let known = paths
+            .one_or_many()
+            .iter()
+            .filter(|path| self.resolved(path).text().is_some());
+        known.filter_map(|path| self.name(path)).collect()
+    }
+
+    fn dns_records(&mut self, api: &Sam, dns: &Node, name: &Node, domain_id: &str) {
+        let Some(zone) = dns.get("HostedZoneId").or(dns.get("HostedZoneName")) else {
+            return;
+        };
+        // The APIs of one zone share a group.
+        let group = format!("RecordSetGroup{}", hash(&self.resolved(zone)));
+        if !self.has(&group) {
+            let zone = object! {
+                "HostedZoneId" => dns.get("HostedZoneId"),
+                "HostedZoneName" => dns.get("HostedZoneName"),
+            };
+            self.add(api, &group, "Route53::RecordSetGroup", zone);
+        }
+
+        let has_ipv6 = dns
+            .get("IpV6")
+            .is_some_and(|flag| self.resolved(flag).is_true());
+        let kinds: &[&str] = if has_ipv6 { &["A", "AAAA"] } else { &["A"] };
+        let records = kinds.iter().map(|&kind| {
+            object! {
+                "Name" => name,
+                "Type" => kind,
+                "AliasTarget" => reference(domain_id),
+                "SetIdentifier" => dns.get("SetIdentifier"),
+            }
+        });
+        self.amend(
+            &group,
+            object! { "RecordSets" => records.collect::<Vec<_>>() },
+        );
     }
 }

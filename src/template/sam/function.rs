@@ -1,7 +1,8 @@
 //! `AWS::Serverless::Function`, with its version, alias, URL and deployment group.
 
-use super::events::Target;
-use super::{CODE_LOCATION, Expansion, Sam, arn, hash, merged, reference, s3_location};
+use super::events::{Invoked, rights_of_events};
+use super::nodes::{CODE_LOCATION, arn, attribute, hash, merged, reference, s3_location};
+use super::{Expansion, Sam};
 use crate::document::{Node, object};
 
 const CONSUMED: [&str; 24] = [
@@ -33,38 +34,26 @@ const CONSUMED: [&str; 24] = [
 
 impl Expansion<'_> {
     pub(super) fn function(&mut self, sam: &Sam) {
-        let location = sam.get("CodeUri").filter(|_| sam.get("InlineCode").or(sam.get("ImageUri")).is_none());
-        let code = merged(
-            &location.map_or_else(|| object! {}, |uri| s3_location(uri, CODE_LOCATION)),
-            &object! { "ZipFile" => sam.get("InlineCode"), "ImageUri" => sam.get("ImageUri"), "SourceKMSKeyArn" => sam.get("SourceKMSKeyArn") },
-        );
-        let mut needs = super::events::rights_needed(sam);
-        needs.extend(
-            ["VpcConfig", "Tracing"]
-                .into_iter()
-                .filter(|key| sam.get(key).is_some())
-                .map(|key| object! { "For" => key }),
-        );
-        needs.extend(sam.get("DeadLetterQueue").cloned());
+        let dead_letters = sam.get("DeadLetterQueue");
+        let dead_letters =
+            dead_letters.map(|queue| object! { "TargetArn" => queue.get("TargetArn") });
         let renamed = object! {
-            "Code" => &code,
-            "Role" => self.role(sam, "Role", "lambda.amazonaws.com", needs),
+            "Code" => code(sam),
+            "Role" => self.role(sam, "Role", "lambda.amazonaws.com", rights_needed(sam)),
             "TracingConfig" => sam.get("Tracing").map(|mode| object! { "Mode" => mode }),
-            "DeadLetterConfig" => sam.get("DeadLetterQueue").map(|queue| object! { "TargetArn" => queue.get("TargetArn") }),
+            "DeadLetterConfig" => dead_letters,
             "Tags" => sam.tags(),
         };
         let properties = sam.all_but(&CONSUMED, renamed);
         self.add(sam, &sam.id, "Lambda::Function", properties.clone());
-        let alias = sam.get("AutoPublishAlias").and_then(|name| self.name(name));
-        let target = match &alias {
-            Some(name) => {
-                let alias = reference(&self.alias(sam, name, &code, &properties));
-                Target { name: alias.clone(), arn: alias, is_function: true }
-            }
-            None => Target { name: reference(&sam.id), arn: arn(&sam.id), is_function: true },
+
+        let alias = sam.get("AutoPublishAlias");
+        let target = match alias.and_then(|name| self.alias(sam, name, &properties)) {
+            Some(id) => Invoked::function(reference(&id), reference(&id)),
+            None => Invoked::function(reference(&sam.id), arn(&sam.id)),
         };
         if let Some(config) = sam.get("EventInvokeConfig") {
-            self.invoke_config(sam, config, alias.as_deref());
+            self.invoke_config(sam, config);
         }
         if let Some(config) = sam.get("FunctionUrlConfig") {
             self.url(sam, config, &target);
@@ -73,60 +62,75 @@ impl Expansion<'_> {
     }
 
     /// Adds the version and its alias, and returns the alias's ID.
-    fn alias(&mut self, sam: &Sam, name: &str, code: &Node, properties: &Node) -> String {
-        // Only these edits publish a version, so any other leaves the alias on the old one.
-        let published = match sam.get("AutoPublishAliasAllProperties").is_some_and(Node::is_true) {
-            true => self.resolved(properties),
-            false => {
-                let snap_start = sam.get("SnapStart").filter(|config| config.text_of("ApplyOn") != Some("None"));
-                let settings = object! { "MemorySize" => sam.get("MemorySize"), "SnapStart" => snap_start };
-                merged(&merged(&self.resolved(code), sam.get("Environment").unwrap_or(&settings)), &settings)
-            }
+    fn alias(&mut self, sam: &Sam, name: &Node, function: &Node) -> Option<String> {
+        let suffix = self.name(name)?.replace('-', "D").replace('_', "U");
+        let version = format!("{}Version{}", sam.id, self.version_digest(sam, function));
+        let properties = object! {
+            "FunctionName" => reference(&sam.id),
+            "Description" => sam.get("VersionDescription"),
         };
-        let given = sam.get("AutoPublishCodeSha256").and_then(|digest| self.name(digest));
-        let digest = given.map_or_else(|| hash(&published), |digest| digest.chars().take(10).collect());
-        let version = format!("{}Version{digest}", sam.id);
-        let alias = format!("{}Alias{}", sam.id, name.replace('-', "D").replace('_', "U"));
-        self.add(
-            sam,
-            &version,
-            "Lambda::Version",
-            object! { "FunctionName" => reference(&sam.id), "Description" => sam.get("VersionDescription") },
-        );
+        self.add(sam, &version, "Lambda::Version", properties);
         self.default_attribute(&version, "DeletionPolicy", sam.get("VersionDeletionPolicy"));
         self.default_attribute(&version, "DeletionPolicy", "Retain");
+        self.publish(sam, "Version", &version);
+
+        let alias = format!("{}Alias{suffix}", sam.id);
         let properties = object! {
             "Name" => name,
             "FunctionName" => reference(&sam.id),
-            "FunctionVersion" => object! { "Fn::GetAtt" => vec![version.as_str(), "Version"] },
+            "FunctionVersion" => attribute(&version, "Version"),
             "ProvisionedConcurrencyConfig" => sam.get("ProvisionedConcurrencyConfig"),
         };
         self.add(sam, &alias, "Lambda::Alias", properties);
+        self.publish(sam, "Alias", &alias);
+
         if let Some(preference) = sam.get("DeploymentPreference") {
             self.deployment_group(sam, preference);
         }
-        self.generated_ids.insert(format!("{}.Version", sam.id), version);
-        self.generated_ids.insert(format!("{}.Alias", sam.id), alias.clone());
-        alias
+        Some(alias)
+    }
+
+    /// Only an edit that changes this publishes a version. Any other leaves the alias behind.
+    fn version_digest(&self, sam: &Sam, function: &Node) -> String {
+        if let Some(given) = sam
+            .get("AutoPublishCodeSha256")
+            .and_then(|digest| self.name(digest))
+        {
+            return given.chars().take(10).collect();
+        }
+        if sam.is_on("AutoPublishAliasAllProperties") {
+            return hash(&self.resolved(function));
+        }
+        let snap_start = sam
+            .get("SnapStart")
+            .filter(|config| config.text_of("ApplyOn") != Some("None"));
+        let settings = object! { "MemorySize" => sam.get("MemorySize"), "SnapStart" => snap_start };
+        let published = merged(
+            &self.resolved(&code(sam)),
+            sam.get("Environment").unwrap_or(&settings),
+        );
+        hash(&merged(&published, &settings))
     }
 
     fn deployment_group(&mut self, sam: &Sam, preference: &Node) {
         const APPLICATION: &str = "ServerlessDeploymentApplication";
-        if preference
+
+        let enabled = preference
             .get("Enabled")
-            .and_then(|enabled| self.name(enabled))
-            .is_some_and(|text| text.eq_ignore_ascii_case("false"))
-        {
+            .and_then(|enabled| self.name(enabled));
+        if enabled.is_some_and(|text| text.eq_ignore_ascii_case("false")) {
             return;
         }
-        let passes_condition = preference.get("PassthroughCondition").is_some_and(Node::is_true);
+        // All functions share the application and its role, so those take no condition.
         let shared = Sam {
             id: "CodeDeployService".into(),
             properties: object! { "Role" => preference.get("Role") },
             body: object! {},
             span: sam.span,
         };
-        self.add(&shared, APPLICATION, "CodeDeploy::Application", object! { "ComputePlatform" => "Lambda" });
+        let application = object! { "ComputePlatform" => "Lambda" };
+        self.add(&shared, APPLICATION, "CodeDeploy::Application", application);
+
         let properties = object! {
             "ApplicationName" => reference(APPLICATION),
             "ServiceRoleArn" => self.role(&shared, "Role", "codedeploy.amazonaws.com", Vec::new()),
@@ -134,38 +138,84 @@ impl Expansion<'_> {
             "AlarmConfiguration" => preference.get("Alarms"),
             "TriggerConfigurations" => preference.get("TriggerConfigurations"),
         };
-        self.add(
-            if passes_condition { sam } else { &shared },
-            &format!("{}DeploymentGroup", sam.id),
-            "CodeDeploy::DeploymentGroup",
-            properties,
-        );
+        let passes_condition = preference
+            .get("PassthroughCondition")
+            .is_some_and(Node::is_true);
+        let owner = if passes_condition { sam } else { &shared };
+        let id = format!("{}DeploymentGroup", sam.id);
+        self.add(owner, &id, "CodeDeploy::DeploymentGroup", properties);
     }
 
-    /// A destination that names no queue or topic gets a new one.
-    fn invoke_config(&mut self, sam: &Sam, config: &Node, alias: Option<&str>) {
+    fn invoke_config(&mut self, sam: &Sam, config: &Node) {
         let id = format!("{}EventInvokeConfig", sam.id);
-        for outcome in
-            config.entries_of("DestinationConfig").iter().filter(|outcome| outcome.value.get("Destination").is_none())
-        {
-            let (service, kind) =
-                if outcome.value.text_of("Type") == Some("SQS") { ("SQS", "Queue") } else { ("SNS", "Topic") };
-            self.add(sam, &format!("{id}{}{kind}", outcome.key), &format!("{service}::{kind}"), object! {});
+        for outcome in config.entries_of("DestinationConfig") {
+            let (service, kind) = match outcome.value.text_of("Type") {
+                Some("SQS") => ("SQS", "Queue"),
+                Some("SNS") => ("SNS", "Topic"),
+                _ => continue,
+            };
+            // A destination that names no queue or topic gets a new one.
+            if outcome.value.get("Destination").is_none() {
+                let destination = format!("{id}{}{kind}", outcome.key);
+                self.add(sam, &destination, &format!("{service}::{kind}"), object! {});
+                self.publish(sam, &format!("Destination{kind}"), &destination);
+            }
         }
-        let own = object! { "FunctionName" => reference(&sam.id), "Qualifier" => alias.unwrap_or("$LATEST") };
+        let latest = Node::quoted("$LATEST", config.span);
+        let own = object! {
+            "FunctionName" => reference(&sam.id),
+            "Qualifier" => sam.get("AutoPublishAlias").unwrap_or(&latest),
+        };
         self.add(sam, &id, "Lambda::EventInvokeConfig", merged(config, &own));
     }
 
-    fn url(&mut self, sam: &Sam, config: &Node, target: &Target) {
-        self.add(sam, &format!("{}Url", sam.id), "Lambda::Url", config.with("TargetFunctionArn", target.name.clone()));
-        if config.text_of("AuthType") == Some("NONE") {
-            for (suffix, action) in [
-                ("UrlPublicPermissions", "lambda:InvokeFunctionUrl"),
-                ("URLInvokeAllowPublicAccess", "lambda:InvokeFunction"),
-            ] {
-                let properties = object! { "Action" => action, "FunctionName" => &target.name, "Principal" => "*" };
-                self.add(sam, &format!("{}{suffix}", sam.id), "Lambda::Permission", properties);
-            }
+    fn url(&mut self, sam: &Sam, config: &Node, target: &Invoked) {
+        const PUBLIC_RIGHTS: [(&str, &str); 2] = [
+            ("UrlPublicPermissions", "lambda:InvokeFunctionUrl"),
+            ("URLInvokeAllowPublicAccess", "lambda:InvokeFunction"),
+        ];
+
+        let properties = config.with("TargetFunctionArn", target.name.clone());
+        self.add(sam, &format!("{}Url", sam.id), "Lambda::Url", properties);
+        if config.text_of("AuthType") != Some("NONE") {
+            return;
+        }
+        for (suffix, action) in PUBLIC_RIGHTS {
+            let properties = object! {
+                "Action" => action,
+                "FunctionName" => &target.name,
+                "Principal" => "*",
+            };
+            self.add(
+                sam,
+                &format!("{}{suffix}", sam.id),
+                "Lambda::Permission",
+                properties,
+            );
         }
     }
+}
+
+fn code(sam: &Sam) -> Node {
+    let own = object! {
+        "ZipFile" => sam.get("InlineCode"),
+        "ImageUri" => sam.get("ImageUri"),
+        "SourceKMSKeyArn" => sam.get("SourceKMSKeyArn"),
+    };
+    // A CodeUri from Globals yields to either of the other two.
+    let has_other_code = sam.get("InlineCode").or(sam.get("ImageUri")).is_some();
+    match sam.get("CodeUri") {
+        Some(uri) if !has_other_code => merged(&s3_location(uri, CODE_LOCATION), &own),
+        _ => own,
+    }
+}
+
+/// Stand-ins for the policies that SAM adds to the function's role.
+fn rights_needed(sam: &Sam) -> Vec<Node> {
+    let settings = ["VpcConfig", "Tracing"]
+        .into_iter()
+        .filter(|key| sam.get(key).is_some());
+    let reasons = rights_of_events(sam).chain(settings);
+    let rights = reasons.map(|reason| object! { "For" => reason });
+    rights.chain(sam.get("DeadLetterQueue").cloned()).collect()
 }

@@ -1,26 +1,45 @@
 //! The roles that SAM generates.
 
-use super::{Expansion, Sam, arn};
+use super::nodes::arn;
+use super::{Expansion, Sam};
 use crate::document::{Node, object};
 
 impl Expansion<'_> {
-    /// The ARN of the role that `sam` names, or of a new one. `needs` stands for the rights that SAM adds by itself.
-    pub(super) fn role(&mut self, sam: &Sam, named_by: &str, service: &str, needs: Vec<Node>) -> Node {
-        let id = format!("{}Role", sam.id);
+    /// The ARN of the role that `sam` names, or of a new one.
+    ///
+    /// `needs` stands for the rights that SAM adds by itself.
+    pub(super) fn role(
+        &mut self,
+        sam: &Sam,
+        named_by: &str,
+        service: &str,
+        needs: Vec<Node>,
+    ) -> Node {
         if let Some(role) = sam.get(named_by) {
             return role.clone();
         }
-        let trust = object! { "Statement" => vec![object! {
-            "Action" => "sts:AssumeRole", "Effect" => "Allow", "Principal" => object! { "Service" => service },
-        }] };
-        let is_managed = |policy: &&Node| !policy.is_map() || policy.call().is_some();
-        let (managed, inline): (Vec<_>, Vec<_>) =
-            sam.get("Policies").map_or(&[][..], Node::one_or_many).iter().partition(is_managed);
-        let inline = inline.into_iter().cloned().chain(needs).map(|policy| object! { "PolicyDocument" => policy });
+        let statement = object! {
+            "Action" => "sts:AssumeRole",
+            "Effect" => "Allow",
+            "Principal" => object! { "Service" => service },
+        };
+        let trust = object! { "Statement" => vec![statement] };
+
+        let policies = sam
+            .get("Policies")
+            .map_or(&[][..], Node::one_or_many)
+            .iter();
+        let (managed, inline): (Vec<_>, Vec<_>) = policies.partition(|policy| is_managed(policy));
+        let inline = inline.into_iter().cloned().chain(needs);
+        let inline: Vec<_> = inline
+            .map(|policy| object! { "PolicyDocument" => policy })
+            .collect();
+
+        let id = format!("{}Role", sam.id);
         let properties = object! {
             "AssumeRolePolicyDocument" => sam.get("AssumeRolePolicyDocument").unwrap_or(&trust),
             "ManagedPolicyArns" => managed,
-            "Policies" => inline.collect::<Vec<_>>(),
+            "Policies" => inline,
             "Path" => sam.get("RolePath"),
             "PermissionsBoundary" => sam.get("PermissionsBoundary"),
             "Tags" => sam.tags(),
@@ -28,4 +47,9 @@ impl Expansion<'_> {
         self.add(sam, &id, "IAM::Role", properties);
         arn(&id)
     }
+}
+
+/// A name or an ARN, where any other policy is a document or a template.
+fn is_managed(policy: &Node) -> bool {
+    !policy.is_map() || policy.call().is_some()
 }

@@ -42,7 +42,9 @@ pub fn set_arn(name: &str) -> String {
 }
 
 pub fn merged(mut base: Json, more: Json) -> Json {
-    base.as_object_mut().unwrap().extend(more.as_object().cloned().unwrap_or_default());
+    base.as_object_mut()
+        .unwrap()
+        .extend(more.as_object().cloned().unwrap_or_default());
     base
 }
 
@@ -64,14 +66,29 @@ pub fn edit(id: &str, kind: &str, property: &str, replacement: &str) -> Json {
         .iter()
         .find(|(own, _)| *own == replacement)
         .map_or("Conditionally", |(_, word)| word);
-    let target = json!({ "Attribute": "Properties", "Name": property, "RequiresRecreation": requires });
-    let details = json!([{ "Target": target, "Evaluation": "Static", "ChangeSource": "DirectModification" }]);
-    merged(row("Modify", id, kind), json!({ "Replacement": replacement, "Details": details }))
+    let target =
+        json!({ "Attribute": "Properties", "Name": property, "RequiresRecreation": requires });
+    let details =
+        json!([{ "Target": target, "Evaluation": "Static", "ChangeSource": "DirectModification" }]);
+    merged(
+        row("Modify", id, kind),
+        json!({ "Replacement": replacement, "Details": details }),
+    )
 }
 
 pub fn error(code: &str, message: &str) -> Response {
-    let body = xml(&json!({ "ErrorResponse": { "Error": { "Type": "Sender", "Code": code, "Message": message } } }));
-    Response::Reply(if code == "ChangeSetNotFound" { 404 } else { 400 }, Vec::new(), body)
+    let body = xml(
+        &json!({ "ErrorResponse": { "Error": { "Type": "Sender", "Code": code, "Message": message } } }),
+    );
+    Response::Reply(
+        if code == "ChangeSetNotFound" {
+            404
+        } else {
+            400
+        },
+        Vec::new(),
+        body,
+    )
 }
 
 pub fn reply(action: &str, result: Json) -> Response {
@@ -89,16 +106,27 @@ fn xml(value: &Json) -> String {
             .filter(|(_, value)| !value.is_null())
             .map(|(name, value)| format!("<{name}>{}</{name}>", xml(value)))
             .collect(),
-        Json::Array(items) => items.iter().map(|item| format!("<member>{}</member>", xml(item))).collect(),
-        Json::String(text) => text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"),
+        Json::Array(items) => items
+            .iter()
+            .map(|item| format!("<member>{}</member>", xml(item)))
+            .collect(),
+        Json::String(text) => text
+            .replace('&', "&amp;")
+            .replace('<', "&lt;")
+            .replace('>', "&gt;"),
         other => other.to_string(),
     }
 }
 
 fn call_of(request: &Request) -> Call {
     match request.method.as_str() {
-        "PUT" => Call::from([("Action".into(), "PutObject".into()), ("Key".into(), request.target.clone())]),
-        _ => form_urlencoded::parse(request.body.as_bytes()).into_owned().collect(),
+        "PUT" => Call::from([
+            ("Action".into(), "PutObject".into()),
+            ("Key".into(), request.target.clone()),
+        ]),
+        _ => form_urlencoded::parse(request.body.as_bytes())
+            .into_owned()
+            .collect(),
     }
 }
 
@@ -114,14 +142,20 @@ impl Aws {
     }
 
     /// `fault` sees each call first, and may answer it.
-    pub fn with_faults(account: Account, fault: impl Fn(&Call) -> Option<Response> + Send + Sync + 'static) -> Self {
+    pub fn with_faults(
+        account: Account,
+        fault: impl Fn(&Call) -> Option<Response> + Send + Sync + 'static,
+    ) -> Self {
         let account = Arc::new(Mutex::new(account));
         let shared = account.clone();
         let answer = move |request: &Request| {
             let call = call_of(request);
             fault(&call).unwrap_or_else(|| shared.lock().unwrap().answer(&call))
         };
-        Self { server: Server::start(answer), account }
+        Self {
+            server: Server::start(answer),
+            account,
+        }
     }
 
     pub fn sandbox(&self, files: &[(&str, &str)]) -> Sandbox {
@@ -133,7 +167,12 @@ impl Aws {
     }
 
     pub fn calls(&self, action: &str) -> Vec<Call> {
-        self.server.requests().iter().map(call_of).filter(|call| call["Action"] == action).collect()
+        self.server
+            .requests()
+            .iter()
+            .map(call_of)
+            .filter(|call| call["Action"] == action)
+            .collect()
     }
 
     /// The change sets that cfnrisk made and that are still there.
@@ -141,19 +180,32 @@ impl Aws {
         self.account()
             .change_sets
             .iter()
-            .filter(|set| set["ChangeSetName"].as_str().unwrap().starts_with("cfnrisk-"))
+            .filter(|set| {
+                set["ChangeSetName"]
+                    .as_str()
+                    .unwrap()
+                    .starts_with("cfnrisk-")
+            })
             .count()
     }
 }
 
 impl Drop for Aws {
     fn drop(&mut self) {
-        for call in self.server.requests().iter().map(call_of).filter(|_| !std::thread::panicking()) {
+        for call in self
+            .server
+            .requests()
+            .iter()
+            .map(call_of)
+            .filter(|_| !std::thread::panicking())
+        {
             match call["Action"].as_str() {
                 "CreateChangeSet" => assert_eq!(call["ChangeSetType"], "UPDATE"),
                 "DeleteChangeSet" => assert!(call["ChangeSetName"].starts_with("cfnrisk-")),
                 action => assert!(
-                    ["Describe", "List", "Get", "PutObject"].iter().any(|start| action.starts_with(start)),
+                    ["Describe", "List", "Get", "PutObject"]
+                        .iter()
+                        .any(|start| action.starts_with(start)),
                     "{action} was sent"
                 ),
             }
@@ -163,51 +215,82 @@ impl Drop for Aws {
 
 impl Account {
     fn answer(&mut self, call: &Call) -> Response {
-        let (action, named) = (call["Action"].as_str(), |key: &str| call.get(key).map(String::as_str));
-        let stack = named("StackName").map(|name| self.stacks.get(name.split('/').nth(1).unwrap_or(name)).cloned());
+        let (action, named) = (call["Action"].as_str(), |key: &str| {
+            call.get(key).map(String::as_str)
+        });
+        let stack = named("StackName").map(|name| {
+            self.stacks
+                .get(name.split('/').nth(1).unwrap_or(name))
+                .cloned()
+        });
         let set = named("ChangeSetName").and_then(|name| {
-            self.change_sets.iter().position(|set| set["ChangeSetName"] == name || set["ChangeSetId"] == name)
+            self.change_sets
+                .iter()
+                .position(|set| set["ChangeSetName"] == name || set["ChangeSetId"] == name)
         });
         let result = match (action, stack, set) {
             ("PutObject", ..) => return Response::Reply(200, Vec::new(), String::new()),
-            ("GetTemplate", _, Some(set)) => json!({ "TemplateBody": self.change_sets[set]["Template"] }),
+            ("GetTemplate", _, Some(set)) => {
+                json!({ "TemplateBody": self.change_sets[set]["Template"] })
+            }
             (_, Some(None), _) => {
-                return error("ValidationError", &format!("Stack with id {} does not exist", call["StackName"]));
+                return error(
+                    "ValidationError",
+                    &format!("Stack with id {} does not exist", call["StackName"]),
+                );
             }
             ("CreateChangeSet", ..) => {
                 let (name, arn) = (&call["ChangeSetName"], set_arn(&call["ChangeSetName"]));
-                self.change_sets
-                    .push(merged(self.to_create.remove(0), json!({ "ChangeSetName": name, "ChangeSetId": arn })));
+                self.change_sets.push(merged(
+                    self.to_create.remove(0),
+                    json!({ "ChangeSetName": name, "ChangeSetId": arn }),
+                ));
                 json!({ "Id": arn })
             }
             (.., None) if named("ChangeSetName").is_some() => {
                 return error("ChangeSetNotFound", "ChangeSet [x] does not exist");
             }
-            ("DeleteChangeSet", _, Some(set)) => json!({ "Deleted": self.change_sets.remove(set)["ChangeSetName"] }),
+            ("DeleteChangeSet", _, Some(set)) => {
+                json!({ "Deleted": self.change_sets.remove(set)["ChangeSetName"] })
+            }
             ("DescribeChangeSet", _, Some(set)) => self.page(
                 call,
-                described(&self.change_sets[set], named("IncludePropertyValues") == Some("true")),
+                described(
+                    &self.change_sets[set],
+                    named("IncludePropertyValues") == Some("true"),
+                ),
                 "Changes",
             ),
-            ("DescribeEvents", _, Some(set)) => json!({ "OperationEvents": self.change_sets[set]["Events"] }),
+            ("DescribeEvents", _, Some(set)) => {
+                json!({ "OperationEvents": self.change_sets[set]["Events"] })
+            }
             ("ListChangeSets", Some(Some(stack)), _) => {
                 json!({ "Summaries": self.change_sets.iter().filter(|set| set["StackName"] == stack["StackName"]).collect::<Vec<_>>() })
             }
             ("DescribeStacks", Some(Some(stack)), _) => json!({ "Stacks": [stack] }),
-            ("DescribeStacks", None, _) => {
-                self.page(call, json!({ "Stacks": self.stacks.values().collect::<Vec<_>>() }), "Stacks")
-            }
+            ("DescribeStacks", None, _) => self.page(
+                call,
+                json!({ "Stacks": self.stacks.values().collect::<Vec<_>>() }),
+                "Stacks",
+            ),
             ("GetTemplate", Some(Some(stack)), _) => {
                 json!({ "TemplateBody": stack["Template"].as_str().unwrap().replace(|c: char| !c.is_ascii(), "?") })
             }
-            ("GetStackPolicy", Some(Some(stack)), _) => json!({ "StackPolicyBody": stack["Policy"] }),
-            ("ListStackResources", Some(Some(stack)), _) => json!({ "StackResourceSummaries": stack["Resources"] }),
+            ("GetStackPolicy", Some(Some(stack)), _) => {
+                json!({ "StackPolicyBody": stack["Policy"] })
+            }
+            ("ListStackResources", Some(Some(stack)), _) => {
+                json!({ "StackResourceSummaries": stack["Resources"] })
+            }
             ("ListImports", ..) => match self.importers.get(&call["ExportName"]) {
                 Some(stacks) => json!({ "Imports": stacks }),
                 None => {
                     return error(
                         "ValidationError",
-                        &format!("Export '{}' is not imported by any stack.", call["ExportName"]),
+                        &format!(
+                            "Export '{}' is not imported by any stack.",
+                            call["ExportName"]
+                        ),
                     );
                 }
             },
@@ -217,10 +300,18 @@ impl Account {
     }
 
     fn page(&self, call: &Call, mut whole: Json, list: &str) -> Json {
-        let start = call.get("NextToken").map_or(0, |token| token.parse().unwrap());
-        let (items, size) = (whole[list].as_array().cloned().unwrap_or_default(), self.page_size.unwrap_or(100));
+        let start = call
+            .get("NextToken")
+            .map_or(0, |token| token.parse().unwrap());
+        let (items, size) = (
+            whole[list].as_array().cloned().unwrap_or_default(),
+            self.page_size.unwrap_or(100),
+        );
         whole[list] = items.iter().skip(start).take(size).cloned().collect();
-        merged(whole, json!({ "NextToken": (start + size < items.len()).then(|| (start + size).to_string()) }))
+        merged(
+            whole,
+            json!({ "NextToken": (start + size < items.len()).then(|| (start + size).to_string()) }),
+        )
     }
 }
 
@@ -229,7 +320,11 @@ fn described(set: &Json, with_values: bool) -> Json {
     let mut set = set.clone();
     let changes = set["Changes"].as_array_mut().unwrap();
     changes.retain(|change| !with_values || change["ResourceChange"]["PlainOnly"] != true);
-    for row in changes.iter_mut().filter(|_| !with_values).map(|change| &mut change["ResourceChange"]) {
+    for row in changes
+        .iter_mut()
+        .filter(|_| !with_values)
+        .map(|change| &mut change["ResourceChange"])
+    {
         (row["BeforeContext"], row["AfterContext"]) = (Json::Null, Json::Null);
     }
     set

@@ -28,17 +28,24 @@ pub struct Server {
 impl Server {
     pub fn start(answer: impl Fn(&Request) -> Response + Send + Sync + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let server = Self { url: format!("http://{}", listener.local_addr().unwrap()), log: Arc::default() };
+        let server = Self {
+            url: format!("http://{}", listener.local_addr().unwrap()),
+            log: Arc::default(),
+        };
         let (log, answer) = (server.log.clone(), Arc::new(answer));
         std::thread::spawn(move || {
             for mut stream in listener.incoming().flatten() {
                 let (log, answer) = (log.clone(), answer.clone());
                 std::thread::spawn(move || {
-                    let Some(request) = read_request(&stream) else { return };
+                    let Some(request) = read_request(&stream) else {
+                        return;
+                    };
                     log.lock().unwrap().push(request.clone());
                     if let Response::Reply(status, headers, body) = answer(&request) {
-                        let headers: String =
-                            headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
+                        let headers: String = headers
+                            .iter()
+                            .map(|(name, value)| format!("{name}: {value}\r\n"))
+                            .collect();
                         let reply = format!(
                             "HTTP/1.1 {status} -\r\n{headers}content-length: {}\r\nconnection: close\r\n\r\n{body}",
                             body.len()
@@ -58,7 +65,12 @@ impl Server {
 
 fn read_request(stream: &TcpStream) -> Option<Request> {
     let mut reader = BufReader::new(stream);
-    let head: Vec<String> = reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+    let head: Vec<String> = reader
+        .by_ref()
+        .lines()
+        .map_while(Result::ok)
+        .take_while(|line| !line.is_empty())
+        .collect();
     let mut first = head.first()?.split(' ');
     let headers: BTreeMap<_, _> = head
         .iter()
@@ -67,8 +79,17 @@ fn read_request(stream: &TcpStream) -> Option<Request> {
         .collect();
     let mut body = String::new();
     reader
-        .take(headers.get("content-length").map_or(0, |length| length.parse().unwrap()))
+        .take(
+            headers
+                .get("content-length")
+                .map_or(0, |length| length.parse().unwrap()),
+        )
         .read_to_string(&mut body)
         .ok()?;
-    Some(Request { method: first.next()?.into(), target: first.next()?.into(), headers, body })
+    Some(Request {
+        method: first.next()?.into(),
+        target: first.next()?.into(),
+        headers,
+        body,
+    })
 }

@@ -23,8 +23,13 @@ pub struct Sandbox {
 
 impl Sandbox {
     pub fn with(files: &[(&str, &str)]) -> Self {
-        let sandbox = Self { folder: tempfile::tempdir().unwrap(), variables: Vec::new() };
-        files.iter().for_each(|(name, text)| sandbox.write(name, text));
+        let sandbox = Self {
+            folder: tempfile::tempdir().unwrap(),
+            variables: Vec::new(),
+        };
+        files
+            .iter()
+            .for_each(|(name, text)| sandbox.write(name, text));
         sandbox
     }
 
@@ -54,8 +59,13 @@ impl Sandbox {
     /// A command whose environment has nothing of the machine's but PATH.
     pub fn program(&self, program: &str, arguments: &str) -> Command {
         let mut command = Command::new(program);
-        command.args(shlex::split(arguments).unwrap()).current_dir(self.folder.path()).env_clear();
-        command.env("PATH", std::env::var_os("PATH").unwrap()).env("HOME", self.folder.path());
+        command
+            .args(shlex::split(arguments).unwrap())
+            .current_dir(self.folder.path())
+            .env_clear();
+        command
+            .env("PATH", std::env::var_os("PATH").unwrap())
+            .env("HOME", self.folder.path());
         command.envs([
             ("AWS_EC2_METADATA_DISABLED", "true"),
             ("AWS_ENDPOINT_URL", "http://127.0.0.1:9"),
@@ -86,7 +96,10 @@ impl Sandbox {
 
     pub fn git(&self, arguments: &str) {
         let ran: Ran = self
-            .program("git", &format!("-c user.name=test -c user.email=test@example.com {arguments}"))
+            .program(
+                "git",
+                &format!("-c user.name=test -c user.email=test@example.com {arguments}"),
+            )
             .output()
             .unwrap()
             .into();
@@ -95,9 +108,14 @@ impl Sandbox {
 
     /// Makes the folder a repository whose `main` has the files, and starts a branch.
     pub fn committed(self) -> Self {
-        ["init -q -b main", "add -A", "commit -qm base", "checkout -qb change"]
-            .into_iter()
-            .for_each(|step| self.git(step));
+        [
+            "init -q -b main",
+            "add -A",
+            "commit -qm base",
+            "checkout -qb change",
+        ]
+        .into_iter()
+        .for_each(|step| self.git(step));
         self
     }
 }
@@ -112,7 +130,11 @@ pub struct Ran {
 impl From<Output> for Ran {
     fn from(output: Output) -> Self {
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { status: output.status.code().unwrap_or(-1), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Self {
+            status: output.status.code().unwrap_or(-1),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 }
 
@@ -142,11 +164,23 @@ impl Report {
 
     /// The items of one list, over all stacks.
     pub fn all(&self, list: &str) -> Vec<&Json> {
-        self.0["stacks"].as_array().unwrap().iter().filter_map(|stack| stack[list].as_array()).flatten().collect()
+        self.0["stacks"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter_map(|stack| stack[list].as_array())
+            .flatten()
+            .collect()
     }
 
     fn lines(&self, list: &str, fields: &[&str]) -> Vec<String> {
-        let line = |item: &Json| fields.iter().map(|field| item[field].as_str().unwrap()).collect::<Vec<_>>().join(" ");
+        let line = |item: &Json| {
+            fields
+                .iter()
+                .map(|field| item[field].as_str().unwrap())
+                .collect::<Vec<_>>()
+                .join(" ")
+        };
         let mut lines: Vec<_> = self.all(list).into_iter().map(line).collect();
         lines.sort();
         lines
@@ -171,13 +205,21 @@ impl Report {
     }
 
     pub fn stack_names(&self) -> Vec<&str> {
-        self.0["stacks"].as_array().unwrap().iter().map(|stack| stack["name"].as_str().unwrap()).collect()
+        self.0["stacks"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|stack| stack["name"].as_str().unwrap())
+            .collect()
     }
 
     /// One field of a rule's first finding.
     #[track_caller]
     pub fn finding(&self, rule: &str, field: &str) -> &str {
-        let finding = self.all("findings").into_iter().find(|finding| finding["rule"] == rule);
+        let finding = self
+            .all("findings")
+            .into_iter()
+            .find(|finding| finding["rule"] == rule);
         finding
             .and_then(|finding| finding[field].as_str())
             .unwrap_or_else(|| panic!("no {field} of {rule} in {:#}", self.0))
@@ -187,7 +229,9 @@ impl Report {
     #[track_caller]
     pub fn mentions(&self, list: &str, text: &str) {
         assert!(
-            self.all(list).iter().any(|item| item.to_string().contains(text)),
+            self.all(list)
+                .iter()
+                .any(|item| item.to_string().contains(text)),
             "no {text:?} in {list} of {:#}",
             self.0
         );

@@ -1,0 +1,166 @@
+//! The schemas and the overlay's rows, by type.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value as Json, json};
+
+use super::check::RowCheck;
+use super::overlay::Overlay;
+use super::shapes::Shapes;
+
+const CUSTOM_RESOURCE: &str = "AWS::CloudFormation::CustomResource";
+
+/// Rows by the name of their table.
+type Tables = BTreeMap<String, Vec<Json>>;
+
+#[derive(Default, Clone)]
+struct Facts {
+    schema: String,
+    tables: Tables,
+}
+
+pub struct Database<'a> {
+    types: BTreeMap<String, Facts>,
+    shapes: Shapes<'a>,
+    named_conditions: BTreeMap<String, Json>,
+}
+
+impl<'a> Database<'a> {
+    pub fn new(schemas: &'a str, conditions: &str) -> Result<Self, String> {
+        let named_conditions = toml::from_str(conditions);
+        let mut database = Self {
+            types: BTreeMap::new(),
+            shapes: Shapes::default(),
+            named_conditions: named_conditions.map_err(|error| error.to_string())?,
+        };
+        for line in schemas.lines() {
+            let (name, fact) = line
+                .split_once('\t')
+                .ok_or("a line of the schemas has no tab")?;
+            match fact.strip_prefix("shapes\t") {
+                // Only the build needs these.
+                Some(shapes) => database.shapes.add(name, shapes),
+                None => database.facts_of(name).schema += &format!("{fact}\n"),
+            }
+        }
+        Ok(database)
+    }
+
+    fn facts_of(&mut self, name: &str) -> &mut Facts {
+        self.types.entry(name.to_owned()).or_default()
+    }
+
+    /// Takes in one file of the overlay, unless a row of it is wrong.
+    pub fn add_rows(&mut self, file: &str) -> Result<(), String> {
+        let tables: Tables = toml::from_str(file).map_err(|error| error.to_string())?;
+        for (table, rows) in tables {
+            for (position, row) in rows.into_iter().enumerate() {
+                let added = self.add_row(&table, row);
+                added.map_err(|error| format!("[[{table}]] number {}: {error}", position + 1))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_row(&mut self, table: &str, mut row: Json) -> Result<(), String> {
+        let names = row.as_object_mut().and_then(|row| row.remove("types"));
+        let names: Vec<String> =
+            serde_json::from_value(names.unwrap_or_default()).unwrap_or_default();
+        if names.is_empty() {
+            return Err("missing field `types`".into());
+        }
+        if row["source"] == "" {
+            return Err("its source is empty".into());
+        }
+        self.write_out_names(&mut row, 0)?;
+
+        let typed = serde_json::from_value::<Overlay>(json!({ table: [row] }));
+        let typed = typed.map_err(|error| format!("{}: {error}", names[0]))?;
+        for name in names {
+            RowCheck::new(&self.shapes, &name)?.overlay(&typed)?;
+            let rows = self
+                .facts_of(&name)
+                .tables
+                .entry(table.to_owned())
+                .or_default();
+            rows.push(row.clone());
+        }
+        Ok(())
+    }
+
+    /// Turns each `named = "x"` into `all = [...]`, with the conditions that the name stands for.
+    fn write_out_names(&self, node: &mut Json, names_deep: usize) -> Result<(), String> {
+        const DEEPEST: usize = 8;
+
+        let name = node
+            .as_object_mut()
+            .and_then(|fields| fields.remove("named"));
+        let names_deep = names_deep + usize::from(name.is_some());
+        if let Some(name) = name {
+            let meaning = self.named_conditions.get(name.as_str().unwrap_or_default());
+            let meaning = meaning.ok_or_else(|| format!("there is no condition {name}"))?;
+            if names_deep > DEEPEST {
+                return Err(format!("the condition {name} names itself"));
+            }
+            if node.get("all").is_some() {
+                return Err(format!("the condition {name} stands beside another test"));
+            }
+            node["all"] = meaning.clone();
+        }
+        let children: Vec<&mut Json> = match node {
+            Json::Array(items) => items.iter_mut().collect(),
+            Json::Object(fields) => fields.values_mut().collect(),
+            _ => Vec::new(),
+        };
+        children
+            .into_iter()
+            .try_for_each(|child| self.write_out_names(child, names_deep))
+    }
+
+    /// Offsets into two strings, since a table of `&str` would need relocating at start-up.
+    pub fn to_rust(&self) -> String {
+        let mut names = String::new();
+        let mut text = String::new();
+        let mut offsets = Vec::new();
+        let mut id_prefixes = Vec::new();
+        for name in self.types.keys() {
+            let Facts { schema, tables } = self.with_inherited(name);
+            let [name_start, name_end] = append(&mut names, name);
+            let [schema_start, _] = append(&mut text, &schema);
+            let [rows_start, end] = append(&mut text, &json!(tables).to_string());
+            offsets.push([name_start, name_end, schema_start, rows_start, end]);
+            for row in tables.get("id_prefix").into_iter().flatten() {
+                id_prefixes.push((row["prefix"].as_str().unwrap_or_default().to_owned(), name));
+            }
+        }
+
+        format!(
+            "const TYPES: usize = {types};\n\
+             static NAMES: &str = {names:?};\n\
+             static FACTS: &str = {text:?};\n\
+             static OFFSETS: [Offsets; TYPES] = {offsets:?};\n\
+             static ID_PREFIXES: &[(&str, &str)] = &{id_prefixes:?};\n",
+            types = self.types.len(),
+        )
+    }
+
+    /// What holds for every custom resource holds for each `Custom::` type, after its own rows.
+    fn with_inherited(&self, name: &str) -> Facts {
+        let mut facts = self.types[name].clone();
+        if name.starts_with("Custom::") {
+            let Facts { schema, tables } = self.types[CUSTOM_RESOURCE].clone();
+            facts.schema = schema;
+            for (table, rows) in tables {
+                facts.tables.entry(table).or_default().extend(rows);
+            }
+        }
+        facts
+    }
+}
+
+/// Returns where the piece starts and ends.
+fn append(text: &mut String, piece: &str) -> [usize; 2] {
+    let start = text.len();
+    text.push_str(piece);
+    [start, text.len()]
+}

@@ -1,0 +1,46 @@
+//! Checks `data/` and groups it by resource type, so that the binary finds a type by binary search
+//! and parses only that one.
+
+mod check;
+mod database;
+#[allow(dead_code, reason = "the build reads the rows only to check them")]
+#[path = "../src/behavior/overlay/mod.rs"]
+mod overlay;
+mod shapes;
+
+use std::error::Error;
+use std::path::Path;
+use std::process::ExitCode;
+use std::{env, fs};
+
+use database::Database;
+
+fn main() -> ExitCode {
+    println!("cargo::rerun-if-changed=data");
+    match build() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("{error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn build() -> Result<(), Box<dyn Error>> {
+    let schemas = fs::read_to_string("data/schemas.tsv")?;
+    let conditions = fs::read_to_string("data/conditions.toml")?;
+    let mut database = Database::new(&schemas, &conditions)?;
+
+    let entries = fs::read_dir("data/overlay")?;
+    let mut files = entries
+        .map(|entry| Ok(entry?.path()))
+        .collect::<std::io::Result<Vec<_>>>()?;
+    files.sort();
+    for file in files {
+        let added = database.add_rows(&fs::read_to_string(&file)?);
+        added.map_err(|error| format!("{}: {error}", file.display()))?;
+    }
+
+    let target = Path::new(&env::var("OUT_DIR")?).join("database.rs");
+    Ok(fs::write(target, database.to_rust())?)
+}

@@ -1,0 +1,111 @@
+//! The doubts that only the analysis can tell: what changes out of sight, and what could.
+
+use super::{Analysis, survey};
+use crate::change::{Doubt, Reason, ResourceChange};
+use crate::template::Resource;
+use crate::words::{Impact, LogicalId};
+
+impl<'a> Analysis<'a> {
+    /// Every doubt but those that come up in the rules.
+    pub fn doubts(&self) -> Vec<Doubt> {
+        let mut doubts = self.update.doubts.clone();
+        doubts.extend_from_slice(&self.rename_doubts);
+        doubts.extend_from_slice(&self.collisions.doubts);
+        doubts.extend_from_slice(&self.surroundings.doubts);
+        for change in self.changes() {
+            if let Some(reason) = self.why_unseen(change) {
+                let evidence = change.property_edits().map(|edit| edit.after.clone());
+                doubts.push(Doubt::of_change(change.id(), reason).with_evidence(evidence));
+            }
+        }
+        doubts
+    }
+
+    /// What could change with no sign of it in the templates.
+    pub fn doubts_about_the_unchanged(&self) -> Vec<Doubt> {
+        let stack = self.update.new_stack();
+        let unchanged: Vec<_> = stack
+            .all()
+            .filter(|resource| !self.update.changes.contains_key(&resource.id))
+            .collect();
+        let mut doubts = Vec::from_iter(closed_stacks(&unchanged));
+        // A change set has expanded the macros, and has read SSM.
+        if self.update.is_predicted() {
+            doubts.extend(macro_users(&unchanged));
+            doubts.extend(survey::ssm_doubts(stack));
+        }
+        doubts
+    }
+
+    fn why_unseen(&self, change: &'a ResourceChange) -> Option<Reason> {
+        let old = change.old.as_deref().filter(|_| !change.changes_type())?;
+        let is_deleted = change.impact.loses_old() && !self.is_retained(change);
+        if old.is_nested_stack() {
+            return self.why_stack_is_unseen(change, is_deleted);
+        }
+        if old.behavior.is_custom {
+            return match change.impact {
+                Impact::Unknown | Impact::MayReplace => Some(Reason::HandlerDecidesUpdate),
+                _ => is_deleted.then_some(Reason::HandlerDecidesDelete),
+            };
+        }
+        let is_described = old.behavior.is_known() || self.data(old).is_some();
+        if !is_described && (is_deleted || change.impact == Impact::Unknown) {
+            return Some(Reason::UndescribedType(old.kind.clone()));
+        }
+        undescribed_edits(change)
+    }
+
+    fn why_stack_is_unseen(&self, change: &ResourceChange, is_deleted: bool) -> Option<Reason> {
+        if [&change.old, &change.new]
+            .into_iter()
+            .flatten()
+            .all(|version| version.opened)
+        {
+            return None;
+        }
+        if change.new.is_none() {
+            return is_deleted.then_some(Reason::ClosedStackGoes);
+        }
+        // A change set lists a nested stack with no details, whatever changes in it.
+        let may_be_edited = change.has_property_edits() || !self.update.is_predicted();
+        (is_deleted || may_be_edited).then_some(Reason::ClosedStackChanges)
+    }
+}
+
+fn undescribed_edits(change: &ResourceChange) -> Option<Reason> {
+    let undescribed: Vec<_> = change
+        .edits
+        .iter()
+        .filter(|edit| edit.effect.impact == Impact::Unknown)
+        .collect();
+    let is_undescribed = change.impact == Impact::Unknown || !undescribed.is_empty();
+    if change.impact.surely_loses_old() || !is_undescribed {
+        return None;
+    }
+    let paths = undescribed.into_iter().map(|edit| edit.path.clone());
+    Some(Reason::UndescribedEdits(
+        paths.filter(|path| !path.0.is_empty()).collect(),
+    ))
+}
+
+pub(super) fn closed_stacks(resources: &[&Resource]) -> Option<Doubt> {
+    let closed = ids_of(resources, |resource| {
+        resource.is_nested_stack() && !resource.opened
+    })?;
+    Some(Doubt::of_stack(Reason::UnchangedClosedStacks(closed)))
+}
+
+pub(super) fn macro_users(resources: &[&Resource]) -> Option<Doubt> {
+    let users = ids_of(resources, |resource| {
+        resource.kind.ends_with("::MODULE") || resource.properties.calls_macro()
+    })?;
+    Some(Doubt::of_stack(Reason::UnchangedMacroUsers(users)))
+}
+
+/// `None` where there are none.
+fn ids_of(resources: &[&Resource], is_wanted: fn(&Resource) -> bool) -> Option<Vec<LogicalId>> {
+    let wanted = resources.iter().filter(|resource| is_wanted(resource));
+    let ids: Vec<_> = wanted.map(|resource| resource.id.clone()).collect();
+    (!ids.is_empty()).then_some(ids)
+}

@@ -1,0 +1,263 @@
+//! Decides a row's conditions, as far as the values are known.
+
+mod items;
+mod scalars;
+#[cfg(test)]
+mod tests;
+
+pub use items::kept_items;
+
+use super::overlay::{Condition, Course, OfType, PairedItems, Presence, Test, Users, ValueTest};
+use super::situation::{Body, Neighbors, Situation, Versions};
+use crate::value::{PropertyPath, Value};
+use crate::words::Truth;
+use items::ItemPairs;
+
+impl Situation<'_> {
+    /// Whether all of a row's conditions hold. They read `path` unless they name another.
+    pub fn meets(&self, when: &[Condition], path: &str) -> Truth {
+        Question {
+            situation: *self,
+            path,
+            default: Value::absent(),
+        }
+        .all(when)
+    }
+}
+
+impl Condition {
+    /// Whether it only asks that the row's own value changes, spelling out a default aside.
+    pub fn is_any_change(&self) -> bool {
+        self.at.is_none() && matches!(self.test, Test::Value(ValueTest::Changes))
+    }
+}
+
+/// A situation, and the value in it that is being asked about.
+#[derive(Clone, Copy)]
+struct Question<'a> {
+    situation: Situation<'a>,
+    path: &'a str,
+    default: &'a Value,
+}
+
+impl<'a> Question<'a> {
+    fn all(&self, when: &[Condition]) -> Truth {
+        Truth::all(when.iter().map(|condition| self.one(condition)))
+    }
+
+    fn one(&self, condition: &Condition) -> Truth {
+        let own_default = condition.default.as_ref().map(Value::text);
+        let (path, inherited) = match &condition.at {
+            Some(path) => (path.as_str(), Value::absent()),
+            None => (self.path, self.default),
+        };
+        let default = own_default.as_ref().unwrap_or(inherited);
+        Question {
+            situation: self.situation,
+            path,
+            default,
+        }
+        .test(&condition.test)
+    }
+
+    fn test(&self, test: &Test) -> Truth {
+        let old = self.olds()[0];
+        let new = self.news()[0];
+        match test {
+            Test::All(when) => self.all(when),
+            Test::Any(options) => Truth::any(options.iter().map(|option| self.one(option))),
+            Test::Not(condition) => !self.one(condition),
+
+            Test::Was(presence) => has_presence(&self.olds(), *presence),
+            Test::Is(presence) => has_presence(&self.news(), *presence),
+            Test::From(patterns) => self.matches(&self.olds(), patterns),
+            Test::To(patterns) => self.matches(&self.news(), patterns),
+            Test::Value(ValueTest::Changes) => self.changes(),
+            Test::Value(ValueTest::ChangesAlone) => self.changes_alone(),
+            Test::Value(ValueTest::IsRespelled) => scalars::is_respelled(old, new),
+            Test::Number(test) => scalars::numbers(test, old, new, &self.situation),
+            Test::Version(test) => scalars::versions(*test, old, new),
+
+            Test::SomeItem(when) => self.some_item(new, when),
+            Test::SomeOldItem(when) => self.some_item(old, when),
+            Test::AddedItem(paired) => self.some_pair(paired, |pairing| pairing.added),
+            Test::RemovedItem(paired) => self.some_pair(paired, |pairing| pairing.removed),
+            Test::KeptItem(paired) => self.some_pair(paired, |pairing| pairing.kept),
+            Test::ItemsComeOrGo { key, at_least } => match self.pairing(key) {
+                Some(pairing) => (pairing.added.len() + pairing.removed.len() >= *at_least).into(),
+                None => Truth::Maybe,
+            },
+
+            Test::Resource(course) => takes_course(&self.situation.resource, *course),
+            Test::Target(wanted) => self.target(if new.is_present() { new } else { old }, wanted),
+            Test::User(users) => self.some_user(users, |user| user.new),
+            Test::OldUser(users) => self.some_user(users, |user| user.old),
+            Test::Other(wanted) => self.some_other(wanted),
+        }
+    }
+
+    /// Never empty.
+    fn olds(&self) -> Vec<&'a Value> {
+        self.or_default(self.situation.old_values(self.path))
+    }
+
+    fn news(&self) -> Vec<&'a Value> {
+        self.or_default(self.situation.new_values(self.path))
+    }
+
+    fn or_default(&self, values: Vec<&'a Value>) -> Vec<&'a Value> {
+        if values.is_empty() {
+            vec![self.default]
+        } else {
+            values
+        }
+    }
+
+    fn matches(&self, values: &[&Value], patterns: &[String]) -> Truth {
+        let region = self.situation.neighbors.and_then(Neighbors::region);
+        Truth::any(
+            values
+                .iter()
+                .map(|value| scalars::matches(value, patterns, region)),
+        )
+    }
+
+    fn changes(&self) -> Truth {
+        if !self.situation.is_seen() {
+            return Truth::Maybe;
+        }
+        (self.olds() != self.news()).into()
+    }
+
+    fn changes_alone(&self) -> Truth {
+        let Situation {
+            resource,
+            row_paths,
+            ..
+        } = self.situation;
+        let (Some(old), Some(new)) = (resource.old, resource.new) else {
+            return Truth::No;
+        };
+        if !new.is_seen() {
+            return Truth::Maybe;
+        }
+        let own: Vec<_> = row_paths
+            .iter()
+            .map(|path| PropertyPath::property_of(path))
+            .collect();
+        let names = old.properties.keys_with(new.properties);
+        let mut others = names.filter(|name| *name != "Tags" && !own.contains(&name.as_str()));
+        others
+            .all(|name| old.properties.get(name) == new.properties.get(name))
+            .into()
+    }
+
+    fn some_item(&self, list: &'a Value, when: &[Condition]) -> Truth {
+        if list.is_hole() {
+            return Truth::Maybe;
+        }
+        let inside_each = list
+            .items()
+            .iter()
+            .map(|item| self.situation.inside([item, item]));
+        Truth::any(inside_each.map(|inside| inside.meets(when, "")))
+    }
+
+    /// `None` where the lists cannot be seen.
+    fn pairing(&self, key: &str) -> Option<ItemPairs<'a>> {
+        let old = self.olds()[0];
+        let new = self.news()[0];
+        if old.is_hole() || new.is_hole() {
+            return (old == new && self.situation.is_seen()).then(ItemPairs::default);
+        }
+        Some(ItemPairs::by(key, old.items(), new.items()))
+    }
+
+    fn some_pair(
+        &self,
+        paired: &PairedItems,
+        pick: fn(ItemPairs<'a>) -> Vec<[&'a Value; 2]>,
+    ) -> Truth {
+        let Some(pairing) = self.pairing(&paired.key) else {
+            return Truth::Maybe;
+        };
+        let inside_each = pick(pairing)
+            .into_iter()
+            .map(|items| self.situation.inside(items));
+        Truth::any(inside_each.map(|inside| inside.meets(&paired.when, "")))
+    }
+
+    fn target(&self, value: &Value, wanted: &OfType) -> Truth {
+        let Some(neighbors) = self.situation.neighbors else {
+            return Truth::Maybe;
+        };
+        // A parameter or an import names something outside the stack, which is no neighbor.
+        let target = value.target().and_then(|id| neighbors.resource(id));
+        let target = target.filter(|target| target.kind == wanted.kind);
+        some_neighbor(target, &wanted.when, neighbors)
+    }
+
+    fn some_user(
+        &self,
+        users: &Users,
+        side: for<'v> fn(&Versions<'v>) -> Option<Body<'v>>,
+    ) -> Truth {
+        let Some(neighbors) = self.situation.neighbors else {
+            return Truth::Maybe;
+        };
+        let id = self.situation.resource.id;
+        let mut found = neighbors.users_of(id);
+        found.retain(|user| users.kind.as_deref().is_none_or(|kind| kind == user.kind));
+        found.retain(|user| {
+            let values = side(user).map(|body| body.select(&users.by));
+            values
+                .into_iter()
+                .flatten()
+                .any(|value| value.refers_to(id))
+        });
+        some_neighbor(found, &users.when, neighbors)
+    }
+
+    fn some_other(&self, wanted: &OfType) -> Truth {
+        let Some(neighbors) = self.situation.neighbors else {
+            return Truth::Maybe;
+        };
+        let mut others = neighbors.of_type(&wanted.kind);
+        others.retain(|other| other.id != self.situation.resource.id);
+        some_neighbor(others, &wanted.when, neighbors)
+    }
+}
+
+fn some_neighbor<'a>(
+    found: impl IntoIterator<Item = Versions<'a>>,
+    when: &[Condition],
+    neighbors: &'a dyn Neighbors,
+) -> Truth {
+    let situations = found
+        .into_iter()
+        .map(|other| Situation::of(other).among(neighbors));
+    let answer = Truth::any(situations.map(|other| other.meets(when, "")));
+    if neighbors.are_all_known() {
+        answer
+    } else {
+        answer.max(Truth::Maybe)
+    }
+}
+
+fn has_presence(values: &[&Value], presence: Presence) -> Truth {
+    let answers = values.iter().map(|value| scalars::is_set(value));
+    match presence {
+        Presence::Set => Truth::any(answers),
+        Presence::Unset => Truth::any(answers.map(|is_set| !is_set)),
+    }
+}
+
+fn takes_course(resource: &Versions<'_>, course: Course) -> Truth {
+    let is_on_both_sides = Truth::from(resource.old.is_some() && resource.new.is_some());
+    match course {
+        Course::Added => resource.old.is_none().into(),
+        Course::Removed => resource.new.is_none().into(),
+        Course::Replaced => is_on_both_sides.and(resource.is_replaced),
+        Course::Stays => is_on_both_sides.and(!resource.is_replaced),
+    }
+}

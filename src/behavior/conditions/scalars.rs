@@ -1,0 +1,109 @@
+//! Tests of single values. One that compares two sides fails where a side is not set.
+
+use std::cmp::Ordering;
+
+use wildmatch::WildMatch;
+
+use crate::behavior::overlay::{NumberTest, VersionTest};
+use crate::behavior::situation::Situation;
+use crate::value::Value;
+use crate::words::Truth;
+
+/// The pattern that stands for the stack's region.
+const OWN_REGION: &str = "${AWS::Region}";
+
+pub fn is_set(value: &Value) -> Truth {
+    match value.known() {
+        Some(text) => (!text.is_empty()).into(),
+        None if value.is_hole() => Truth::if_proved(value.is_surely_set()),
+        None => value.children().next().is_some().into(),
+    }
+}
+
+pub fn matches(value: &Value, patterns: &[String], region: Option<&str>) -> Truth {
+    Truth::any(patterns.iter().map(|pattern| {
+        match (pattern.as_str(), value.known()) {
+            (OWN_REGION, _) if value.arguments_of("AWS::Region").is_some() => Truth::Yes,
+            (OWN_REGION, Some(text)) => region.map_or(Truth::Maybe, |own| (own == text).into()),
+            (_, Some(text)) => WildMatch::new_case_insensitive(pattern)
+                .matches(text)
+                .into(),
+            (_, None) if value.is_hole() => Truth::Maybe,
+            (_, None) => Truth::No,
+        }
+    }))
+}
+
+pub fn is_respelled(old: &Value, new: &Value) -> Truth {
+    compare(old, new, plain_spelling, |old, new| {
+        old == new || is_arn_of(&old, &new) || is_arn_of(&new, &old)
+    })
+}
+
+fn plain_spelling(value: &Value) -> Option<String> {
+    Some(value.known()?.trim_end_matches('.').to_lowercase())
+}
+
+fn is_arn_of(arn: &str, id: &str) -> bool {
+    arn.strip_suffix(id)
+        .is_some_and(|start| start.ends_with('/'))
+}
+
+pub fn numbers(test: &NumberTest, old: &Value, new: &Value, situation: &Situation<'_>) -> Truth {
+    match test {
+        NumberTest::Falls => compare(old, new, Value::number, |old, new| new < old),
+        NumberTest::Rises => compare(old, new, Value::number, |old, new| new > old),
+        NumberTest::RisesUnderPercent(percent) => compare(old, new, Value::number, |old, new| {
+            new > old && (new - old) * 100.0 < old * percent
+        }),
+        NumberTest::AtLeast(least) => compare(new, new, Value::number, |new, _| new >= *least),
+        NumberTest::NotBelow(path) => {
+            let floor = situation.new_value(path);
+            compare(new, floor, Value::number, |new, floor| new >= floor)
+        }
+    }
+}
+
+pub fn versions(test: VersionTest, old: &Value, new: &Value) -> Truth {
+    compare(old, new, version_parts, |old, new| match test {
+        VersionTest::Falls => version_order(&new, &old).is_lt(),
+        VersionTest::Rises => version_order(&new, &old).is_gt(),
+        VersionTest::SkipsMinor => skips_minor(&old, &new),
+        VersionTest::DiffersWithin(count) => old.iter().zip(&new).take(count).any(|(a, b)| a != b),
+    })
+}
+
+fn version_parts(value: &Value) -> Option<Vec<u64>> {
+    let runs = value.known()?.split(|c: char| !c.is_ascii_digit());
+    Some(runs.filter_map(|run| run.parse().ok()).collect())
+}
+
+/// Compares only the parts that both have, since `8.0` may stand for any `8.0.x`.
+fn version_order(a: &[u64], b: &[u64]) -> Ordering {
+    let shared = a.len().min(b.len());
+    a[..shared].cmp(&b[..shared])
+}
+
+fn skips_minor(old: &[u64], new: &[u64]) -> bool {
+    match (old, new) {
+        ([old_major, old_minor, ..], [new_major, new_minor, ..]) => {
+            old_major == new_major && new_minor.saturating_sub(*old_minor) > 1
+        }
+        _ => false,
+    }
+}
+
+fn compare<T>(
+    a: &Value,
+    b: &Value,
+    read: fn(&Value) -> Option<T>,
+    test: impl FnOnce(T, T) -> bool,
+) -> Truth {
+    if !a.is_present() || !b.is_present() {
+        return Truth::No;
+    }
+    match (read(a), read(b)) {
+        (Some(a), Some(b)) => test(a, b).into(),
+        _ => Truth::Maybe,
+    }
+}

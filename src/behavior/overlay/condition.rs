@@ -1,0 +1,136 @@
+//! The one language in which rows depend on values.
+
+use serde::Deserialize;
+
+/// Conditions that must all hold.
+pub type When = Vec<Condition>;
+
+/// One test, and the value that it is about.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Condition {
+    /// Where left out, the path of the condition around it, or of the row.
+    pub at: Option<String>,
+    /// What an absent value counts as.
+    pub default: Option<String>,
+    #[serde(flatten)]
+    pub test: Test,
+}
+
+/// The build has put each named condition in its place.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Test {
+    All(When),
+    Any(Vec<Condition>),
+    Not(Box<Condition>),
+
+    Was(Presence),
+    Is(Presence),
+    /// The old value matches one of the patterns.
+    From(Vec<String>),
+    /// The new one does.
+    To(Vec<String>),
+    Value(ValueTest),
+    Number(NumberTest),
+    Version(VersionTest),
+
+    SomeItem(When),
+    SomeOldItem(When),
+    AddedItem(PairedItems),
+    RemovedItem(PairedItems),
+    KeptItem(PairedItems),
+    ItemsComeOrGo {
+        key: String,
+        at_least: usize,
+    },
+
+    /// What the update does to the resource.
+    Resource(Course),
+    /// The resource that the value refers to.
+    Target(OfType),
+    /// A resource of the new template that refers to this one.
+    User(Users),
+    OldUser(Users),
+    /// Any other resource of either template.
+    Other(OfType),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Presence {
+    Set,
+    /// Absent or empty.
+    Unset,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ValueTest {
+    Changes,
+    /// No property outside the row's paths changes, tags aside.
+    ChangesAlone,
+    /// The same but for case, a last dot, or an ID that is written as its ARN.
+    IsRespelled,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum NumberTest {
+    Falls,
+    Rises,
+    RisesUnderPercent(f64),
+    AtLeast(f64),
+    /// The new number is at least the new one at this path.
+    NotBelow(String),
+}
+
+/// Versions are compared part by part, so 1.10 is above 1.9.
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum VersionTest {
+    Falls,
+    Rises,
+    SkipsMinor,
+    /// They differ within this many leading parts.
+    DiffersWithin(usize),
+}
+
+/// The items of the old and the new list, paired by a field.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PairedItems {
+    pub key: String,
+    #[serde(default)]
+    pub when: When,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Course {
+    Added,
+    Removed,
+    Replaced,
+    /// It is there before and after, edited or not.
+    Stays,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct OfType {
+    #[serde(rename = "type")]
+    pub kind: String,
+    #[serde(default)]
+    pub when: When,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Users {
+    #[serde(rename = "type")]
+    pub kind: Option<String>,
+    /// The user's property that holds the reference.
+    pub by: String,
+    #[serde(default)]
+    pub when: When,
+}

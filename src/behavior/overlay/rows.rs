@@ -1,0 +1,266 @@
+//! The overlay's tables. A row has only the fields that its table heeds, and no other is taken.
+
+use serde::Deserialize;
+
+use super::When;
+
+/// Declares the tables, and gives each row a `source`.
+macro_rules! tables {
+    ($($table:ident: $row:ident { $($(#[$rule:meta])* $field:ident: $kind:ty,)* })*) => {
+        /// The rows of one type.
+        #[derive(Debug, Default, Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        pub struct Overlay {
+            $(pub $table: Vec<$row>,)*
+        }
+
+        $(
+            #[derive(Debug, Deserialize)]
+            #[serde(deny_unknown_fields)]
+            #[allow(dead_code, reason = "a source is there for those who review the data")]
+            pub struct $row {
+                pub source: String,
+                $($(#[$rule])* pub $field: $kind,)*
+            }
+        )*
+    };
+}
+
+tables! {
+    impact: ImpactRow {
+        paths: Vec<String>,
+        impact: EditImpact,
+        effect: Option<String>,
+        #[serde(default)] when: When,
+        #[serde(default)] fix: Routes,
+        #[serde(default)] mild: bool,
+        #[serde(default)] intended: bool,
+        #[serde(default)] missed_by_change_sets: bool,
+        #[serde(default, rename = "unverified")] basis: Basis,
+    }
+    hazard: HazardRow {
+        rule: HazardRule,
+        effect: String,
+        fix: Routes,
+        error: Option<String>,
+        each: Option<EachPair>,
+        #[serde(default)] on: Occasion,
+        #[serde(default)] paths: Vec<String>,
+        #[serde(default)] when: When,
+        #[serde(default)] mild: bool,
+        #[serde(default, rename = "unverified")] basis: Basis,
+    }
+    moves: MovesRow {
+        paths: Vec<String>,
+        attributes: Vec<String>,
+    }
+    data: DataRow {
+        noun: String,
+        holds: Option<String>,
+        #[serde(default)] when: When,
+        #[serde(default)] soft: bool,
+        #[serde(default, rename = "unverified")] basis: Basis,
+    }
+    protection: ProtectionRow {
+        path: String,
+        on: Vec<String>,
+        #[serde(default, rename = "unverified")] basis: Basis,
+    }
+    must_be_empty: MustBeEmptyRow {
+        emptied_by: Option<String>,
+        error: Option<String>,
+        #[serde(default)] when: When,
+        #[serde(default, rename = "unverified")] basis: Basis,
+    }
+    policy: PolicyRow {
+        default_deletion: Option<PolicyValue>,
+        #[serde(default)] when: When,
+        #[serde(default)] snapshots: bool,
+    }
+    final_snapshot: FinalSnapshotRow {
+        path: String,
+    }
+    held: HeldRow {
+        effect: String,
+        error: Option<String>,
+        list_holders: Option<String>,
+        #[serde(default)] by: Vec<String>,
+        #[serde(default, rename = "unverified")] basis: Basis,
+    }
+    identity: IdentityRow {
+        what: String,
+        effect: String,
+        #[serde(default)] when: When,
+        #[serde(default)] dns_can_follow: bool,
+        #[serde(default)] only_if_shared: bool,
+        #[serde(default, rename = "unverified")] basis: Basis,
+    }
+    dns_record: DnsRecordRow {}
+    routine: RoutineRow {
+        why: String,
+    }
+    framework: FrameworkRow {
+        why: String,
+    }
+    release: ReleaseRow {
+        of: String,
+        effect: String,
+        fix: Routes,
+        needs_change: Option<String>,
+        unless_set: Option<String>,
+        #[serde(default)] members: Vec<String>,
+        #[serde(default)] ignores: Vec<String>,
+        #[serde(default, rename = "unverified")] basis: Basis,
+    }
+    publishes: PublishesRow {
+        name: String,
+    }
+    fleet: FleetRow {
+        paths: Vec<String>,
+    }
+    key: KeyRow {
+        what: Option<String>,
+        name: Vec<String>,
+        overlap: Option<String>,
+        each: Option<String>,
+        differs: Option<String>,
+        space: Option<String>,
+        effect: Option<String>,
+        error: Option<String>,
+        #[serde(default)] scope: Vec<String>,
+        #[serde(default)] when: When,
+        #[serde(default)] fix: Routes,
+        #[serde(default)] ignore_case: bool,
+        #[serde(default)] in_place: bool,
+        #[serde(default)] cleanup: bool,
+        #[serde(default, rename = "unverified")] basis: Basis,
+    }
+    no_key: NoKeyRow {
+        #[serde(default, rename = "unverified")] basis: Basis,
+    }
+    r#ref: RefRow {
+        gives: IdForm,
+        #[serde(default)] when: When,
+    }
+    id_prefix: IdPrefixRow {
+        prefix: String,
+    }
+    accepts: AcceptsRow {
+        paths: Vec<String>,
+        targets: Vec<String>,
+        forms: Vec<IdForm>,
+        effect: Option<String>,
+        error: Option<String>,
+        #[serde(default)] only: bool,
+        #[serde(default, rename = "unverified")] basis: Basis,
+    }
+    secret: SecretRow {
+        paths: Vec<String>,
+    }
+}
+
+/// What a fact rests on. A finding that rests on a guess is at most a review.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(from = "bool")]
+pub enum Basis {
+    Guessed,
+    #[default]
+    Sourced,
+}
+
+impl From<bool> for Basis {
+    fn from(is_unverified: bool) -> Self {
+        if is_unverified {
+            Self::Guessed
+        } else {
+            Self::Sourced
+        }
+    }
+}
+
+/// The impacts that the edit of a property can have.
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum EditImpact {
+    Update,
+    Interruption,
+    MayReplace,
+    Replace,
+}
+
+/// The rules that report hazards.
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum HazardRule {
+    UpdateRejected,
+    Interruption,
+    ProtectionWeakened,
+    SilentOverwrite,
+    StaleDeployment,
+    SecretRegenerated,
+    RollbackFails,
+    NotAnalyzed,
+}
+
+/// The changes that a hazard is about.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Occasion {
+    #[default]
+    Edit,
+    Add,
+    Remove,
+    Replace,
+}
+
+/// A list whose old and new items are paired, so that a row is asked of each pair.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct EachPair {
+    pub of: String,
+    pub key: String,
+}
+
+impl EachPair {
+    /// The part of a path that lies inside an item.
+    pub fn inside<'p>(&self, path: &'p str) -> Option<&'p str> {
+        path.strip_prefix(&self.of)?.strip_prefix("/*/")
+    }
+}
+
+/// Ways to avoid the trouble, the best first. Any one of them will do.
+pub type Routes = Vec<Vec<RowStep>>;
+
+/// One step, as an imperative sentence.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RowStep {
+    /// Undo the edit.
+    Keep(String),
+    /// Make another edit in the same update.
+    Edit(String),
+    /// Make a deployment of its own, or choose its time.
+    Deploy(String),
+    ByHand(String),
+}
+
+/// The values of `DeletionPolicy` and `UpdateReplacePolicy`.
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+pub enum PolicyValue {
+    Delete,
+    Retain,
+    Snapshot,
+    RetainExceptOnCreate,
+}
+
+/// The ways to point at a resource.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum IdForm {
+    Name,
+    Arn,
+    Id,
+    Url,
+    Address,
+    Composite,
+}

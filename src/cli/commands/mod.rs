@@ -1,0 +1,25 @@
+//! One file for each command.
+
+mod audit;
+mod comment;
+mod diff;
+mod explain;
+mod fix;
+pub mod manual;
+mod plan;
+mod review;
+
+pub use audit::AuditArgs;
+pub use comment::CommentArgs;
+pub use diff::DiffArgs;
+pub use explain::ExplainArgs;
+pub use fix::FixArgs;
+pub use plan::PlanArgs;
+pub use review::ReviewArgs;
+
+/// Exactly one of these arguments must be given.
+fn one_of(arguments: &[&'static str]) -> clap::ArgGroup {
+    clap::ArgGroup::new("subject")
+        .required(true)
+        .args(arguments)
+}

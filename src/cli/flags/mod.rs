@@ -1,0 +1,126 @@
+//! The flags that several commands share.
+
+mod context;
+mod posting;
+mod report;
+
+use std::path::{Path, PathBuf};
+
+pub use context::{ContextFlags, SideFlags};
+pub use posting::PostingFlags;
+pub use report::{Threshold, write_job_summary};
+
+use super::Status;
+use super::console::tell;
+use super::disk::{self, INPUTS};
+use crate::config::{Config, Settings};
+use crate::document::Document;
+use crate::pipeline::{Bystander, Job, Run};
+use crate::report::Report;
+use crate::sources::project::{Member, ProjectReader};
+use crate::sources::{Fetched, saved};
+use crate::template::{Environment, Parameters};
+use crate::words::Result;
+use crate::words::parallel::in_parallel;
+use report::ReportFlags;
+
+/// Those of `review`, `plan`, `diff` and `audit`, with their way from stacks to an exit status.
+#[derive(clap::Args)]
+pub struct CommonFlags {
+    #[command(flatten)]
+    pub context: ContextFlags,
+    /// Other stacks that may use this one: NAME.yaml, with NAME.params.json
+    #[arg(long, value_name = "DIR", help_heading = "Context")]
+    consumers: Option<PathBuf>,
+    /// Saved list-stack-resources output, for physical IDs
+    #[arg(long, value_name = "FILE", help_heading = "Context")]
+    resources: Option<PathBuf>,
+    #[command(flatten)]
+    pub report: ReportFlags,
+}
+
+impl CommonFlags {
+    pub(super) fn finish(&self, run: Run, settings: Settings) -> Result<Status> {
+        self.report.emit(&self.examine(run, settings)?)
+    }
+
+    /// The same for stacks that came from AWS, which can be saved.
+    pub(super) fn finish_fetched(
+        &self,
+        results: Vec<Result<Fetched>>,
+        settings: Settings,
+        save: Option<&Path>,
+    ) -> Result<Status> {
+        let jobs: Vec<_> = results.iter().map(job_of).collect();
+        let fetched: Vec<_> = results.into_iter().flatten().collect();
+        let status = Run::of(jobs).and_then(|run| {
+            let report = self.examine(run, settings)?;
+            if let Some(path) = save {
+                write_saved(path, &fetched, &report)?;
+            }
+            self.report.emit(&report)
+        });
+        // A set that was kept is told of, whatever else went wrong.
+        for command in fetched.iter().flat_map(|fetched| &fetched.execute_command) {
+            tell(&format!(
+                "The change set was kept. To execute it:\n{command}"
+            ));
+        }
+        status
+    }
+
+    fn examine(&self, mut run: Run, settings: Settings) -> Result<Report> {
+        if let Some(path) = &self.resources {
+            let document = Document::read(&INPUTS, path)?;
+            for job in &mut run.jobs {
+                job.surroundings.read_physical_ids(&document)?;
+            }
+        }
+        if let Some(folder) = &self.consumers {
+            run.bystanders
+                .get_or_insert_default()
+                .extend(self.read_consumers(folder)?);
+        }
+        let report = run.report(&Settings {
+            show_values: self.report.show_values,
+            ..settings
+        });
+        // The process is about to end, and freeing a large run would be a good part of its time.
+        std::mem::forget(run);
+        Ok(report)
+    }
+
+    fn read_consumers(&self, folder: &Path) -> Result<Vec<Bystander>> {
+        let reader = ProjectReader {
+            files: &INPUTS,
+            config: &Config::default(),
+            environment: &Environment {
+                stack_name: None,
+                ..self.context.environment()
+            },
+            parameters: &Parameters::default(),
+        };
+        in_parallel(reader.read(folder)?, named_bystander)
+            .into_iter()
+            .collect()
+    }
+}
+
+fn job_of(result: &Result<Fetched>) -> Result<Job> {
+    result.as_ref().map_err(Clone::clone)?.job()
+}
+
+fn write_saved(path: &Path, fetched: &[Fetched], report: &Report) -> Result<()> {
+    disk::check_may_replace("--save", path)?;
+    INPUTS.add(path);
+    disk::write(path, &saved::save(fetched, report)?)
+}
+
+/// A consumer's file is named after its stack.
+fn named_bystander(mut member: Member<'_>) -> Result<Bystander> {
+    member
+        .environment
+        .stack_name
+        .get_or_insert_with(|| member.name.clone());
+    member.bystander()
+}

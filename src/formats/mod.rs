@@ -1,0 +1,9 @@
+//! The formats that render a report. They see nothing else, and decide nothing.
+
+mod html;
+mod markdown;
+mod picture;
+mod sarif;
+mod terminal;
+mod wording;
+mod workflow;

@@ -1,0 +1,148 @@
+//! The chain of causes in words.
+
+use crate::analysis::{Analysis, Hop, Root, Trail};
+use crate::change::{Cause, Edit, ResourceChange};
+use crate::value::{Hole, Value};
+use crate::words::Impact;
+
+/// How much a line says of its hop, beyond what it does.
+#[derive(Clone, Copy)]
+struct Telling {
+    /// The finding's own resource needs no name.
+    with_id: bool,
+    with_values: bool,
+}
+
+pub fn root(root: Root<'_>) -> String {
+    match root {
+        Root::Input(origin) => origin.to_string(),
+        Root::Resource(id) => id.to_string(),
+    }
+}
+
+/// `parameter DbName`, `resource Vpc`.
+pub fn name(cause: &Cause) -> String {
+    match cause {
+        Cause::Input { origin, .. } => origin.to_string(),
+        Cause::Resource(reference) => format!("resource {reference}"),
+        Cause::Drift => "a manual edit, which is reverted".into(),
+        Cause::StackTags => "stack tags".into(),
+    }
+}
+
+/// Root cause first. The middle of a long chain is only counted.
+pub fn chain<'a>(analysis: &Analysis<'a>, trail: &Trail<'_, 'a>) -> Vec<String> {
+    const MOST_INPUTS: usize = 3;
+
+    let inputs = trail
+        .last()
+        .causes()
+        .iter()
+        .filter(|cause| cause.as_reference().is_none());
+    let mut lines: Vec<_> = inputs.take(MOST_INPUTS).map(with_values).collect();
+
+    let (near, between, far) = trail.ends();
+    let hops = near.iter().chain(&far).enumerate();
+    for (distance, hop) in hops.collect::<Vec<_>>().into_iter().rev() {
+        // The values stand once, where the chain starts.
+        let telling = Telling {
+            with_id: distance > 0,
+            with_values: lines.is_empty(),
+        };
+        lines.push(hop_in_words(analysis, hop, telling));
+        if between > 0 && distance == near.len() {
+            lines.push(format!("{between} more"));
+        }
+    }
+    lines.dedup();
+    lines
+}
+
+fn with_values(cause: &Cause) -> String {
+    match cause {
+        Cause::Input {
+            origin,
+            before,
+            after,
+        } => {
+            let is_open_condition = origin.is_condition() && (before.is_hole() || after.is_hole());
+            if is_open_condition {
+                origin.to_string()
+            } else {
+                format!("{origin}{}", transition(before, after))
+            }
+        }
+        other => name(other),
+    }
+}
+
+/// ` "a" -> "b"`, or nothing where the values say nothing.
+fn transition(before: &Value, after: &Value) -> String {
+    if before.is(&Hole::NotShown) || after.is(&Hole::NotShown) {
+        return String::new();
+    }
+    let [before, after] = [before, after].map(Value::quoted);
+    if before == after {
+        String::new()
+    } else {
+        format!(" {before} -> {after}")
+    }
+}
+
+fn hop_in_words(
+    analysis: &Analysis<'_>,
+    Hop { change, edit }: &Hop<'_>,
+    telling: Telling,
+) -> String {
+    let Some(edit) = edit else {
+        return event(analysis, change);
+    };
+    let mut words = if telling.with_id {
+        format!("{}.{}", change.id(), edit.path)
+    } else {
+        edit.path.to_string()
+    };
+    let values = if telling.with_values {
+        transition(&edit.before, &edit.after)
+    } else {
+        String::new()
+    };
+    words += &values;
+    words += match edit.effect.impact {
+        Impact::Replace => ", which forces replacement",
+        Impact::MayReplace if edit.is_certain() => ", which can force replacement",
+        Impact::MayReplace => ", which forces replacement if its value turns out to differ",
+        Impact::Interruption => ", which interrupts it",
+        _ if values.is_empty() => " changes",
+        _ => "",
+    };
+    if let Some(reason) = reason_for_replacement(edit) {
+        words += &format!(" ({reason})");
+    }
+    words
+}
+
+/// The row's own words, unless they need values filled in.
+fn reason_for_replacement(edit: &Edit) -> Option<&'static str> {
+    let effect = edit.effect.row()?.effect.as_deref()?;
+    (edit.effect.impact.replaces() && !effect.contains('{')).then_some(effect)
+}
+
+/// For a change that no edit decides.
+fn event(analysis: &Analysis<'_>, change: &ResourceChange) -> String {
+    let id = change.id();
+    let update = analysis.update;
+    if let Some(rename) = analysis.renames.of(id) {
+        return format!("{} is renamed to {}", rename.old.id, rename.destination());
+    }
+    match change.impact {
+        Impact::Remove if update.deletes_stack() => "the stack is deleted".to_owned(),
+        Impact::Remove if update.new_stack().switched_off.contains_key(id) => {
+            format!("{id} is left out, as its condition is false")
+        }
+        Impact::Remove if change.new.is_some() => format!("{id} gets another condition"),
+        Impact::Remove => format!("{id} is no longer in the template"),
+        Impact::Add | Impact::Import => format!("{id} is new"),
+        impact => format!("{id}: {}", impact.name()),
+    }
+}

@@ -1,0 +1,187 @@
+//! Makes findings of drafts, applies the configuration, and folds them under their causes.
+
+use std::cmp::Reverse;
+
+use foldhash::HashMap;
+
+use super::fingerprint::{Fingerprinted, RecordedFingerprints};
+use super::{advice, causes, changes, policy};
+use crate::analysis::{Analysis, Survey, Trail};
+use crate::config::{Accepted, StackSettings};
+use crate::document::Place;
+use crate::report::{Acknowledgement, Finding};
+use crate::rules::Draft;
+use crate::words::Severity;
+
+/// Each draft with its finding, worst first and with those of one root cause together.
+pub struct Judged<'d, 'a> {
+    pub entries: Vec<(&'d Draft<'a>, Finding)>,
+    /// On what the configuration asks for in vain.
+    pub remarks: Vec<String>,
+}
+
+impl<'d, 'a> Judged<'d, 'a> {
+    pub fn of_update(
+        analysis: &Analysis<'a>,
+        drafts: &'d [Draft<'a>],
+        recorded: &RecordedFingerprints,
+    ) -> Self {
+        let mut findings: Vec<_> = drafts
+            .iter()
+            .map(|draft| in_update(analysis, draft))
+            .collect();
+        recorded.restore(&mut findings);
+        Self::new(drafts, findings, analysis.settings, Some(analysis))
+    }
+
+    pub fn of_audit(survey: &Survey<'a>, drafts: &'d [Draft<'a>]) -> Self {
+        let findings = drafts.iter().map(|draft| by_itself(draft, None)).collect();
+        Self::new(drafts, findings, survey.setup.settings, None)
+    }
+
+    fn new(
+        drafts: &'d [Draft<'a>],
+        findings: Vec<Finding>,
+        settings: &StackSettings,
+        analysis: Option<&Analysis<'a>>,
+    ) -> Self {
+        let mut judged = Self {
+            entries: drafts.iter().zip(findings).collect(),
+            remarks: Vec::new(),
+        };
+        judged.apply_severities(settings);
+        for accepted in &settings.accepted {
+            judged.acknowledge(accepted, analysis);
+        }
+        judged.sort_by_root_cause();
+        judged
+    }
+
+    pub fn worst(&self) -> Severity {
+        let weights = self.entries.iter().map(|(_, finding)| finding.weight());
+        weights.max().unwrap_or(Severity::Note)
+    }
+
+    pub fn into_findings(self) -> Vec<Finding> {
+        self.entries
+            .into_iter()
+            .map(|(_, finding)| finding)
+            .collect()
+    }
+
+    fn apply_severities(&mut self, settings: &StackSettings) {
+        for (draft, finding) in &mut self.entries {
+            finding.severity = settings.severity(draft.rule, draft.severity);
+            if settings.is_lowering_overruled(draft.rule, draft.severity) {
+                self.remarks.push(format!(
+                    "this change lowers the severity of {}; the base revision's applies until it \
+                     is merged",
+                    draft.rule
+                ));
+            }
+        }
+    }
+
+    fn acknowledge(
+        &mut self,
+        Accepted { entry, is_new }: &Accepted,
+        analysis: Option<&Analysis<'a>>,
+    ) {
+        let mut is_used = false;
+        for (draft, finding) in &mut self.entries {
+            if draft.rule != entry.rule || draft.id.as_str() != entry.resource {
+                continue;
+            }
+            let subject = Fingerprinted { draft, analysis };
+            if entry.change == finding.fingerprint || entry.change == subject.with_deduced_secrets()
+            {
+                finding.fingerprint.clone_from(&entry.change);
+                finding.acknowledged = Some(Acknowledgement {
+                    reason: entry.reason.get_ref().clone(),
+                    added_by_this_change: *is_new,
+                });
+                is_used = true;
+            }
+        }
+        if !is_used {
+            let age = if *is_new { "new" } else { "stale" };
+            self.remarks.push(format!(
+                "the {age} acknowledgement of {} on {} matches no finding",
+                entry.rule, entry.resource
+            ));
+        }
+    }
+
+    /// Within one cause, the findings on the root itself lead.
+    fn sort_by_root_cause(&mut self) {
+        self.entries
+            .sort_by_key(|(_, finding)| Reverse(finding.weight()));
+        let mut ranks = HashMap::default();
+        for (position, (_, finding)) in self.entries.iter().enumerate() {
+            ranks.entry(finding.root.clone()).or_insert(position);
+        }
+        self.entries.sort_by_cached_key(|(_, finding)| {
+            (
+                ranks[&finding.root],
+                Reverse(finding.weight()),
+                finding.resource != finding.root,
+            )
+        });
+    }
+}
+
+/// The finding without what follows from a change.
+fn by_itself<'a>(draft: &Draft<'a>, analysis: Option<&Analysis<'a>>) -> Finding {
+    let resource = draft.resource.map(|resource| {
+        let successor = analysis.and_then(|analysis| analysis.successor(&resource.id));
+        successor.unwrap_or(resource)
+    });
+    Finding {
+        rule: draft.rule.to_string(),
+        severity: draft.severity,
+        resource: draft.id.to_string(),
+        resource_type: draft.resource.map(|resource| resource.kind.to_string()),
+        construct: resource
+            .and_then(|resource| resource.construct_path())
+            .map(str::to_owned),
+        message: draft.message.clone(),
+        aws_error: draft.aws_error.clone(),
+        why: Vec::new(),
+        policy: None,
+        hits: None,
+        fix: advice::in_words(&draft.advice),
+        location: draft.place.as_ref().and_then(Place::location),
+        root: draft.id.to_string(),
+        fingerprint: Fingerprinted { draft, analysis }.fingerprint(),
+        acknowledged: None,
+    }
+}
+
+fn in_update<'a>(analysis: &Analysis<'a>, draft: &Draft<'a>) -> Finding {
+    let mut finding = by_itself(draft, Some(analysis));
+    let Some(change) = draft.change else {
+        return finding;
+    };
+    let trail = analysis.trail(change, draft.edit);
+    finding.why = causes::chain(analysis, &trail);
+    finding.root = causes::root(trail.root());
+    finding.hits = changes::hits(analysis, change);
+    if let Some(proviso) = &change.proviso {
+        finding.message += &format!(" This applies {proviso}.");
+    }
+    if draft.shows_policy {
+        finding.policy = policy::in_words(analysis, change);
+    }
+    if draft.place.is_none() {
+        finding.location = place_of_edit(analysis, &trail).location();
+    }
+    finding
+}
+
+/// In the new template wherever the resource has a successor there.
+fn place_of_edit<'a>(analysis: &Analysis<'a>, trail: &Trail<'_, 'a>) -> Place {
+    let change = trail.first.change;
+    let successor = analysis.successor(analysis.renames.old_id(change.id()));
+    let place = &successor.unwrap_or(change.resource()).place;
+    place.moved_to(trail.first.edit.map_or(0, |edit| edit.after.at))
+}

@@ -1,0 +1,72 @@
+//! Turns an analysis and the rules' drafts into a stack's report. Here values become words.
+
+mod advice;
+mod causes;
+mod changes;
+mod exposures;
+mod findings;
+mod fingerprint;
+mod policy;
+mod summary;
+
+pub use fingerprint::RecordedFingerprints;
+
+use super::{Source, StackReport};
+use crate::analysis::{Analysis, Survey};
+use crate::change::{Authority, Doubt, Hides};
+use crate::rules::Findings;
+use crate::words::distinct;
+use findings::Judged;
+
+pub fn of_update<'a>(
+    analysis: &Analysis<'a>,
+    found: &Findings<'a>,
+    recorded: &RecordedFingerprints,
+) -> StackReport {
+    let update = analysis.update;
+    let judged = Judged::of_update(analysis, &found.drafts, recorded);
+    let (source, change_set) = match &update.authority {
+        Authority::Prediction => (Source::Prediction, None),
+        Authority::ChangeSet { executable } => (Source::ChangeSet, executable.clone()),
+    };
+    StackReport {
+        name: update.name().to_owned(),
+        source,
+        verdict: judged.worst().verdict(),
+        change_set,
+        summary: summary::of_findings(&judged).unwrap_or_else(|| summary::of_changes(analysis)),
+        changes: changes::all(analysis, &found.drafts),
+        renames: analysis.renames.all.iter().map(changes::rename).collect(),
+        unknowns: unknowns(&found.doubts, update.name()),
+        remarks: distinct(update.remarks.iter().chain(&judged.remarks).cloned()),
+        findings: judged.into_findings(),
+        exposures: Vec::new(),
+    }
+}
+
+pub fn of_audit<'a>(survey: &Survey<'a>, found: &Findings<'a>) -> StackReport {
+    let audit = survey.audit;
+    let judged = Judged::of_audit(survey, &found.drafts);
+    let summary = summary::of_findings(&judged);
+    StackReport {
+        name: audit.name.clone(),
+        source: Source::Audit,
+        verdict: judged.worst().verdict(),
+        change_set: None,
+        summary: summary.unwrap_or_else(|| "no data is one edit away from deletion".into()),
+        changes: Vec::new(),
+        renames: Vec::new(),
+        unknowns: unknowns(&found.doubts, &audit.name),
+        remarks: distinct(audit.remarks.iter().chain(&judged.remarks).cloned()),
+        findings: judged.into_findings(),
+        exposures: survey.stakes().iter().map(exposures::exposure).collect(),
+    }
+}
+
+/// A change that is out of sight is told by its finding alone.
+fn unknowns(doubts: &[Doubt], stack: &str) -> Vec<String> {
+    let listed = doubts
+        .iter()
+        .filter(|doubt| doubt.hides() != Hides::Anything);
+    distinct(listed.map(|doubt| doubt.in_words(stack)))
+}

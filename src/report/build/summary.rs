@@ -1,0 +1,84 @@
+//! A stack's verdict in a few words.
+
+use foldhash::HashSet;
+
+use super::findings::Judged;
+use crate::analysis::Analysis;
+use crate::rules::{Draft, Outcome};
+use crate::words::text::count;
+use crate::words::{RuleId, Severity};
+
+/// `None` where nothing was found, or only notes.
+pub fn of_findings(judged: &Judged<'_, '_>) -> Option<String> {
+    let worst = judged.worst();
+    let entries = judged.entries.iter();
+    if worst == Severity::Note {
+        let acknowledged = entries
+            .filter(|(_, finding)| finding.acknowledged.is_some())
+            .count();
+        return (acknowledged > 0)
+            .then(|| format!("{} acknowledged", count(acknowledged, "finding")));
+    }
+
+    let leading = entries.filter(|(_, finding)| finding.weight() == worst);
+    let leading: Vec<_> = leading.map(|(draft, _)| *draft).collect();
+    let first = *leading.first()?;
+    let (alike, others): (Vec<&Draft<'_>>, Vec<_>) = leading
+        .into_iter()
+        .partition(|draft| ends_alike(draft, first));
+
+    let mut summary = headline(&alike);
+    if !others.is_empty() {
+        let noun = if worst == Severity::Stop {
+            "other stop"
+        } else {
+            "other finding"
+        };
+        summary += &format!(" (and {})", count(others.len(), noun));
+    }
+    Some(summary)
+}
+
+fn is_certain(draft: &Draft<'_>) -> bool {
+    draft.is_certain || draft.rule != RuleId::DataLoss
+}
+
+fn ends_alike(a: &Draft<'_>, b: &Draft<'_>) -> bool {
+    a.outcome == b.outcome
+        && (is_certain(a) == is_certain(b) || matches!(a.outcome, Outcome::Is(_)))
+}
+
+/// "2 databases will be deleted with their data".
+fn headline(alike: &[&Draft<'_>]) -> String {
+    let first = alike[0];
+    let has_one_noun = alike.iter().all(|draft| draft.noun == first.noun);
+    let noun = if has_one_noun { first.noun } else { "resource" };
+    let resources: HashSet<_> = alike.iter().map(|draft| &draft.id).collect();
+
+    let outcome = match (first.outcome, is_certain(first)) {
+        (Outcome::Will(what), true) => format!("will {what}"),
+        (Outcome::Will(what), false) => format!("may {what}"),
+        (Outcome::Cannot(what), true) => format!("cannot {what}"),
+        (Outcome::Cannot(what), false) => format!("may fail to {what}"),
+        (Outcome::Is(what), _) => what.to_owned(),
+    };
+    match resources.len() {
+        1 => format!("1 {noun} {outcome}"),
+        several => format!(
+            "{} {}",
+            count(several, noun),
+            outcome.replace(" its ", " their ")
+        ),
+    }
+}
+
+pub fn of_changes(analysis: &Analysis<'_>) -> String {
+    let update = analysis.update;
+    let is_new_stack = update.sides.has_templates() && update.old_stack().resources.is_empty();
+    match update.changes.len() {
+        0 if analysis.changed_exports.is_empty() => "no changes".into(),
+        0 => "no resource changes, but an export does".into(),
+        changes if is_new_stack => format!("a new stack with {}", count(changes, "resource")),
+        changes => format!("{}, none found harmful", count(changes, "change")),
+    }
+}

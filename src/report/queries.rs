@@ -1,0 +1,146 @@
+//! Making a report of its stacks, reading a stored one, and what formats ask of it.
+
+use super::{Finding, Report, Severity, StackReport, Verdict};
+use crate::rules::Rule;
+use crate::words::text::json;
+use crate::words::{Error, ErrorKind, Location, Result, RuleId, bail};
+
+const VERSION: u32 = 1;
+
+impl Report {
+    pub(crate) fn new(mut stacks: Vec<StackReport>, errors: Vec<String>) -> Self {
+        stacks.sort_by_key(|stack| std::cmp::Reverse(stack.verdict));
+        // A stack that could not be read never reads as a pass.
+        let floor = if errors.is_empty() {
+            Verdict::Pass
+        } else {
+            Verdict::Review
+        };
+        let verdict = stacks
+            .iter()
+            .map(|stack| stack.verdict)
+            .fold(floor, Verdict::max);
+        Self {
+            version: VERSION,
+            verdict,
+            stacks,
+            errors,
+        }
+    }
+
+    /// Reads a report that `--format json` wrote. Messages call it `name`.
+    pub fn from_json(name: &str, text: &str) -> Result<Self> {
+        #[derive(serde::Deserialize)]
+        struct ReportHead {
+            version: u32,
+        }
+
+        let ReportHead { version } = parse(name, text)?;
+        if version != VERSION {
+            bail!(
+                Version,
+                "{name} is a report of version {version}, and this release reads version \
+                 {VERSION}; upgrade cfnrisk"
+            );
+        }
+        parse(name, text)
+    }
+
+    /// The report as `--format json` prints it.
+    pub fn to_json(&self) -> String {
+        json(self)
+    }
+
+    pub(crate) fn findings(&self) -> impl Iterator<Item = &Finding> {
+        self.stacks.iter().flat_map(|stack| &stack.findings)
+    }
+
+    /// How many findings of a severity are not acknowledged.
+    pub(crate) fn tally(&self, severity: Severity) -> usize {
+        self.findings()
+            .filter(|finding| finding.weight() == severity)
+            .count()
+    }
+
+    /// Whether nothing changes and nothing was found.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.errors.is_empty() && self.stacks.iter().all(StackReport::is_empty)
+    }
+}
+
+fn parse<T: serde::de::DeserializeOwned>(name: &str, text: &str) -> Result<T> {
+    serde_json::from_str(text).map_err(|cause| {
+        let message = format!("{name} is not a report; write one with --format json ({cause})");
+        let location = Location {
+            file: name.to_owned(),
+            line: cause.line(),
+        };
+        Error::new(ErrorKind::Input, message).at(location)
+    })
+}
+
+impl StackReport {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.changes.is_empty() && self.findings.is_empty() && self.exposures.is_empty()
+    }
+
+    /// The findings, grouped by root cause.
+    pub(crate) fn stories(&self) -> impl Iterator<Item = &[Finding]> {
+        self.findings.chunk_by(|a, b| a.root == b.root)
+    }
+
+    /// The findings that count toward the verdict.
+    pub(crate) fn open_findings(&self) -> impl Iterator<Item = &Finding> {
+        self.findings
+            .iter()
+            .filter(|finding| finding.weight() > Severity::Note)
+    }
+}
+
+impl Finding {
+    /// The severity that counts toward the verdict.
+    pub(crate) fn weight(&self) -> Severity {
+        if self.acknowledged.is_some() {
+            Severity::Note
+        } else {
+            self.severity
+        }
+    }
+
+    pub(crate) fn is_of(&self, rule: RuleId) -> bool {
+        self.rule == rule.name()
+    }
+}
+
+/// What `explain`, the rule reference and SARIF say of a rule.
+#[derive(serde::Serialize)]
+pub struct RuleText {
+    pub id: RuleId,
+    pub severity: Severity,
+    pub summary: &'static str,
+    pub why: &'static str,
+    pub safe_way: &'static str,
+}
+
+impl From<RuleId> for RuleText {
+    fn from(id: RuleId) -> Self {
+        let Rule {
+            severity,
+            summary,
+            why,
+            safe_way,
+            ..
+        } = *Rule::of(id);
+        Self {
+            id,
+            severity,
+            summary,
+            why,
+            safe_way,
+        }
+    }
+}
+
+pub fn rule_texts() -> impl Iterator<Item = RuleText> {
+    RuleId::ALL.iter().copied().map(RuleText::from)
+}

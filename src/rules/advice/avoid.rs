@@ -1,0 +1,49 @@
+//! The routes that avoid a change, by undoing what started it.
+
+use super::{Keep, Route, of_row};
+use crate::analysis::{Analysis, Hop};
+use crate::change::{Cause, ResourceChange};
+use crate::rules::Filling;
+use crate::words::Impact;
+
+/// Empty where there is nothing to undo, as when the stack is deleted.
+pub fn avoid<'a>(analysis: &Analysis<'a>, change: &'a ResourceChange) -> Vec<Route<'a>> {
+    let start = analysis.trail(analysis.filed_under(change), None).start();
+    // The database may know how to make this very edit without a replacement.
+    if let Some(matched) = start.edit.and_then(|edit| edit.effect.matched)
+        && !matched.row.fix.is_empty()
+    {
+        return of_row(
+            &matched.row.fix,
+            &Filling::of_change(start.change, matched.path),
+        );
+    }
+    Vec::from_iter(what_to_keep(analysis, start).map(|keep| vec![keep.into()]))
+}
+
+fn what_to_keep<'a>(analysis: &Analysis<'a>, start: Hop<'a>) -> Option<Keep<'a>> {
+    let resource = start.change.resource();
+    if let Some(rename) = analysis.renames.of(&resource.id) {
+        let changes_level = rename.old.id.is_nested() != rename.new.id.is_nested();
+        let leaves_its_stack = rename.to_stack.is_some() || changes_level;
+        return Some(if leaves_its_stack {
+            Keep::InStack(resource)
+        } else {
+            Keep::Id(resource)
+        });
+    }
+    for cause in start.causes() {
+        if let Cause::Input { origin, before, .. } = cause {
+            return Some(Keep::Input { origin, before });
+        }
+    }
+    if let Some(edit) = start.edit {
+        return Some(Keep::Value {
+            id: &resource.id,
+            path: &edit.path,
+            before: &edit.before,
+        });
+    }
+    let is_removed = start.change.impact == Impact::Remove && !analysis.update.deletes_stack();
+    is_removed.then_some(Keep::Resource(resource))
+}

@@ -1,0 +1,144 @@
+mod by_the_stack;
+
+use super::hazards;
+use super::prelude::*;
+use crate::analysis::{Policy, Release};
+use crate::behavior::overlay::PolicyValue;
+
+pub const RULE: Rule = Rule {
+    severity: Stop,
+    summary: "CloudFormation, the stack policy or the service will refuse the change.",
+    why: "A change set lists what CloudFormation will attempt. Services refuse many edits only \
+          when they are made: smaller storage, a downgrade, two new indexes at once. The update \
+          then rolls back.",
+    safe_way: "Follow the finding's steps. Most such changes take two deployments, or a new \
+               resource.",
+    outcome: Outcome::Will("have its update refused"),
+    check: Some(check),
+    audit: None,
+};
+
+fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
+    hazards::report(analysis, findings);
+    template_faults(analysis, findings);
+    for change in analysis.changes() {
+        new_type(change, findings);
+        snapshot_policy(change, findings);
+        misspelled_policies(change, findings);
+        empty_release(analysis, change, findings);
+    }
+    by_the_stack::check(analysis, findings);
+}
+
+fn template_faults<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
+    for fault in &analysis.update.faults {
+        let flaw = fault.flaw.to_string();
+        findings
+            .on_id(
+                &fault.id,
+                Stop,
+                format!("CloudFormation will not accept {}: {flaw}.", fault.id),
+            )
+            .at(fault.place.clone())
+            .with_evidence([&Value::text(flaw)])
+            .aws_error(Some(fault.flaw.aws_error()))
+            .way(Rewrite::CorrectTemplate);
+    }
+}
+
+fn new_type<'a>(change: &'a ResourceChange, findings: &mut Findings<'a>) {
+    let Some((old, new)) = change.both().filter(|_| change.changes_type()) else {
+        return;
+    };
+    let message = format!(
+        "{} changes from {} to {}, and a logical ID cannot change its type.",
+        new.id, old.kind, new.kind
+    );
+    findings
+        .on(change, Stop, message)
+        .aws_error(Some("Update of resource type is not permitted"))
+        .way(Rewrite::GiveOwnId { old: &old.id });
+}
+
+/// The values that this update gives to the resource's policies.
+fn newly_set_policies(change: &ResourceChange) -> impl Iterator<Item = (Policy, &Value)> {
+    Policy::BOTH.into_iter().filter_map(|policy| {
+        let value = policy.written_on(change.new.as_deref()?);
+        let is_new = change
+            .old
+            .as_deref()
+            .is_none_or(|old| policy.written_on(old) != value);
+        (is_new && value.known().is_some()).then_some((policy, value))
+    })
+}
+
+fn policy_value(value: &Value) -> Option<PolicyValue> {
+    PolicyValue::named(value.known()?)
+}
+
+fn snapshot_policy<'a>(change: &'a ResourceChange, findings: &mut Findings<'a>) {
+    let Resource {
+        id, kind, behavior, ..
+    } = change.resource();
+    if !behavior.is_known() || behavior.supports_snapshots() {
+        return;
+    }
+    let mut policies = newly_set_policies(change);
+    if let Some((policy, _)) =
+        policies.find(|(_, value)| policy_value(value) == Some(PolicyValue::Snapshot))
+    {
+        let message = format!(
+            "{id} gets {policy}: Snapshot, but {kind} has no snapshots. CloudFormation refuses \
+             that, or takes it as Delete."
+        );
+        findings
+            .on(change, Review, message)
+            .certain_if(false)
+            .way(Rewrite::UseRetain(policy));
+    }
+}
+
+fn misspelled_policies<'a>(change: &'a ResourceChange, findings: &mut Findings<'a>) {
+    for (policy, value) in newly_set_policies(change) {
+        if !policy_value(value).is_some_and(|value| policy.allowed_values().contains(&value)) {
+            let id = change.id();
+            let message = format!("{id} has {policy}: {value}, which is no value of that policy.");
+            findings
+                .on(change, Stop, message)
+                .way(Rewrite::SpellPolicy(policy));
+        }
+    }
+}
+
+/// A new version of something that has not changed.
+fn empty_release<'a>(
+    analysis: &Analysis<'a>,
+    change: &'a ResourceChange,
+    findings: &mut Findings<'a>,
+) {
+    if !matches!(change.impact, Impact::Add | Impact::Replace) {
+        return;
+    }
+    let update = analysis.update;
+    for release in Release::all_of(change.resource()) {
+        if let Some(aws_error) = &release.row.needs_change
+            && let Some(original) = release.original()
+            && !update
+                .changes
+                .get(original)
+                .is_some_and(|change| release.is_touched_by(change))
+            && release.has_deployed_twin(update)
+        {
+            let message = format!(
+                "{} is a new version of {original}, but nothing that a version holds has changed.",
+                change.id()
+            );
+            findings
+                .on(change, Stop, message)
+                .resting_on(release.row.basis)
+                .aws_error(Some(aws_error))
+                .way(Keep::Version)
+                .way(Rewrite::EditOriginal(original));
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! The CreateChangeSet request.
+
+use aws_sdk_cloudformation::operation::create_change_set::builders::CreateChangeSetFluentBuilder;
+use aws_sdk_cloudformation::types::{ChangeSetType, DeploymentMode, Parameter};
+
+use super::Planner;
+use crate::template::Given;
+use crate::words::Result;
+
+pub type Request = CreateChangeSetFluentBuilder;
+
+const LARGEST_BODY: usize = 51_200;
+
+impl Planner<'_> {
+    /// `None` if the template is too large to send.
+    pub(super) async fn request(&self) -> Result<Option<Request>> {
+        let request = self.request_without_template();
+        let body = self.side.template.text();
+        Ok(match &self.options.s3_bucket {
+            _ if body.len() <= LARGEST_BODY => Some(request.template_body(body)),
+            Some(bucket) => Some(request.template_url(self.aws.upload(bucket, body).await?)),
+            None => None,
+        })
+    }
+
+    /// Tags and notification ARNs stay unset, since an empty list removes them.
+    fn request_without_template(&self) -> Request {
+        let options = self.options;
+        let capabilities = options.capabilities.iter().map(|name| name.as_str().into());
+        let mut request = self
+            .aws
+            .client
+            .create_change_set()
+            .stack_name(&self.stack.name)
+            .change_set_type(ChangeSetType::Update)
+            .description("Made by cfnrisk for a review")
+            .set_capabilities(Some(capabilities.collect()))
+            .set_role_arn(options.role_arn.clone())
+            .set_deployment_mode(options.drift.then_some(DeploymentMode::RevertDrift));
+        for (name, given) in &self.side.parameters.values {
+            if self.side.template.declares_parameter(name) {
+                request = request.parameters(parameter(name, given));
+            }
+        }
+        request
+    }
+}
+
+fn parameter(name: &str, given: &Given) -> Parameter {
+    let named = Parameter::builder().parameter_key(name);
+    match given {
+        Given::Text(value) | Given::Resolved { name: value, .. } => {
+            named.parameter_value(value).build()
+        }
+        Given::Previous | Given::Hidden => named.use_previous_value(true).build(),
+    }
+}

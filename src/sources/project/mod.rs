@@ -1,0 +1,42 @@
+//! Finds the stacks of a project: in files, folders, `cdk.out` assemblies and git revisions.
+
+mod assembly;
+mod git;
+mod pairing;
+mod pull_request;
+mod reader;
+mod scan;
+
+use std::path::PathBuf;
+
+pub use git::{Revision, git};
+pub use pairing::paired;
+pub use pull_request::ProjectChange;
+pub use reader::ProjectReader;
+pub use scan::is_template_file;
+
+use crate::change::Audit;
+use crate::pipeline::Bystander;
+use crate::template::{Environment, Side};
+use crate::words::Result;
+
+/// One stack of a project.
+#[derive(Clone)]
+pub struct Member<'a> {
+    pub name: String,
+    pub environment: Environment,
+    pub path: PathBuf,
+    pub parameter_file: Option<PathBuf>,
+    pub side: Result<Side<'a>>,
+}
+
+impl Member<'_> {
+    pub fn audit(self) -> Result<Audit> {
+        let stack = self.side?.evaluate(&self.environment)?;
+        Ok(Audit::new(self.name, self.environment, stack))
+    }
+
+    pub fn bystander(self) -> Result<Bystander> {
+        self.audit().map(Bystander::from)
+    }
+}

@@ -1,0 +1,219 @@
+//! Reads one version of a project: which templates are stacks, and with which values.
+
+use std::path::{Path, PathBuf};
+
+use foldhash::{HashMap, HashSet};
+
+use super::{Member, scan};
+use crate::config::{Config, StackConfig};
+use crate::document::{Files, absolute, normalized};
+use crate::template::{Environment, Parameters, Side, Template};
+use crate::words::parallel::in_parallel;
+use crate::words::{OrderedSet, Result, bail};
+
+#[derive(Clone, Copy)]
+pub struct ProjectReader<'a, 'c> {
+    pub files: &'a dyn Files,
+    pub config: &'c Config,
+    /// What the command line gives. It outranks the project's files.
+    pub environment: &'c Environment,
+    pub parameters: &'c Parameters,
+}
+
+/// Sees a template's path and text before it is parsed.
+pub type Filter<'f> = &'f (dyn Fn(&Path, &str) -> bool + Sync);
+
+pub const EVERY_TEMPLATE: Filter<'static> = &|_, _| true;
+
+struct TemplateFile {
+    path: PathBuf,
+    template: Result<Template>,
+}
+
+impl<'a> ProjectReader<'a, '_> {
+    /// The stacks at a path. A file that is named must be a template.
+    pub fn read(&self, path: &Path) -> Result<Vec<Member<'a>>> {
+        if !path.is_dir() {
+            let template = Ok(Template::read(self.files, path)?);
+            let name = path
+                .file_stem()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into();
+            return Ok(self.stacks_of(
+                &TemplateFile {
+                    path: path.to_owned(),
+                    template,
+                },
+                name,
+                None,
+            ));
+        }
+        let members = self.members(path, scan::files_below(path)?, EVERY_TEMPLATE);
+        if members.is_empty() {
+            bail!(
+                Input,
+                "{} holds no CloudFormation template; for a CDK app, run `cdk synth` and name its \
+                 cdk.out",
+                path.display()
+            );
+        }
+        Ok(members)
+    }
+
+    /// The stacks among some files.
+    pub(super) fn members(
+        &self,
+        root: &Path,
+        mut paths: Vec<PathBuf>,
+        is_wanted: Filter<'_>,
+    ) -> Vec<Member<'a>> {
+        let mut members = self.assemblies(&mut paths, is_wanted);
+        let found = in_parallel(paths, |path| {
+            let template = scan::template_at(self.files, &path, is_wanted)?;
+            Some(TemplateFile { path, template })
+        });
+        let found: Vec<_> = found.into_iter().flatten().collect();
+
+        let templates = found.iter().flat_map(|file| &file.template);
+        let linked: HashSet<_> = templates.flat_map(Template::linked_files).collect();
+        for (file, name) in found.iter().zip(stack_names(&found, root)) {
+            if !linked.contains(&file.path) || self.is_also_a_root(file) {
+                let beside = parameter_files_beside(&file.path)
+                    .into_iter()
+                    .find(|path| self.files.is_file(path));
+                members.extend(self.stacks_of(file, name, beside));
+            }
+        }
+        members
+    }
+
+    /// One that includes itself is still a stack, and evaluating it says what is wrong.
+    fn is_also_a_root(&self, TemplateFile { path, template }: &TemplateFile) -> bool {
+        !self.configured(path).is_empty()
+            || template
+                .as_ref()
+                .is_ok_and(|own| self.inputs_of(own).contains(path))
+    }
+
+    /// Every file that a template draws on, at any depth.
+    pub(super) fn inputs_of(&self, template: &Template) -> OrderedSet<PathBuf> {
+        let mut inputs = OrderedSet::from_iter(template.linked_files());
+        let mut next = 0;
+        while let Some(path) = inputs.get_index(next) {
+            next += 1;
+            inputs.extend(
+                Template::read(self.files, path)
+                    .iter()
+                    .flat_map(Template::linked_files),
+            );
+        }
+        inputs
+    }
+
+    fn configured(&self, template: &Path) -> Vec<&StackConfig> {
+        let stacks = self
+            .config
+            .stacks
+            .iter()
+            .filter(|stack| self.is_asked_for(&stack.name));
+        let of_template = stacks.filter(|stack| {
+            stack
+                .template
+                .as_deref()
+                .is_some_and(|path| absolute(path) == absolute(template))
+        });
+        of_template.collect()
+    }
+
+    pub(super) fn is_asked_for(&self, name: &str) -> bool {
+        self.environment
+            .stack_name
+            .as_ref()
+            .is_none_or(|wanted| wanted == name)
+    }
+
+    /// One stack for each that the configuration builds from a template, or else just one.
+    fn stacks_of(
+        &self,
+        file: &TemplateFile,
+        name: String,
+        parameter_file: Option<PathBuf>,
+    ) -> Vec<Member<'a>> {
+        let configured = self.configured(&file.path);
+        if !configured.is_empty() {
+            return configured
+                .into_iter()
+                .map(|stack| self.configured_member(file, stack))
+                .collect();
+        }
+        let parameters = match &parameter_file {
+            Some(path) => Parameters::read(self.files, path),
+            None => Ok(Parameters::default()),
+        };
+        vec![Member {
+            name: self.environment.stack_name.clone().unwrap_or(name),
+            environment: self.environment.clone(),
+            path: file.path.clone(),
+            parameter_file,
+            side: self.side(file.template.clone(), parameters),
+        }]
+    }
+
+    fn configured_member(&self, file: &TemplateFile, stack: &StackConfig) -> Member<'a> {
+        Member {
+            name: stack.name.clone(),
+            environment: self.environment.or(&stack.environment()),
+            path: file.path.clone(),
+            parameter_file: stack.parameter_file.clone(),
+            side: self.side(file.template.clone(), stack.read_parameters(self.files)),
+        }
+    }
+
+    pub(super) fn side(
+        &self,
+        template: Result<Template>,
+        parameters: Result<Parameters>,
+    ) -> Result<Side<'a>> {
+        let side = Side::new(template?, parameters?.merged(self.parameters));
+        Ok(Side {
+            files: self.files,
+            ..side
+        })
+    }
+}
+
+/// Each file's path below the root, without its ending unless only that tells it from another.
+fn stack_names(files: &[TemplateFile], root: &Path) -> Vec<String> {
+    let mut stems: HashMap<_, usize> = HashMap::default();
+    for file in files {
+        *stems.entry(file.path.with_extension("")).or_default() += 1;
+    }
+    let root = normalized(root);
+    let mut names = Vec::new();
+    for TemplateFile { path, .. } in files {
+        let stem = path.with_extension("");
+        let name = if stems[&stem] == 1 { &stem } else { path };
+        let name = name.strip_prefix(&root).unwrap_or(name);
+        names.push(name.to_string_lossy().replace('\\', "/"));
+    }
+    names
+}
+
+/// Where a template's parameters are looked for, in order.
+pub(super) fn parameter_files_beside(template: &Path) -> Vec<PathBuf> {
+    const ENDINGS: [&str; 4] = [
+        "params.json",
+        "params.yaml",
+        "params.yml",
+        "parameters.json",
+    ];
+
+    let mut paths = ENDINGS
+        .map(|ending| template.with_extension(ending))
+        .to_vec();
+    if template.file_stem().is_some_and(|stem| stem == "template") {
+        paths.push(template.with_file_name("samconfig.toml"));
+    }
+    paths
+}

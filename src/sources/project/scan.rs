@@ -1,0 +1,104 @@
+//! Tells templates from other files.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
+
+use super::reader::{EVERY_TEMPLATE, Filter};
+use crate::document::{Document, Entry, Files, SourceText, normalized};
+use crate::template::Template;
+use crate::words::{Error, ErrorKind, Result};
+
+pub fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for entry in WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(is_own)
+    {
+        let entry = entry.map_err(|cause| {
+            Error::about(
+                ErrorKind::Io,
+                format!("cannot read {}", folder.display()),
+                cause,
+            )
+        })?;
+        if entry.file_type().is_file() || entry.path_is_symlink() && entry.path().is_file() {
+            paths.push(normalized(entry.path()));
+        }
+    }
+    Ok(paths)
+}
+
+fn is_own(entry: &DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy();
+    let is_foreign = name.starts_with('.') || name.starts_with("asset.") || name == "node_modules";
+    entry.depth() == 0 || !is_foreign
+}
+
+/// That includes one that is broken.
+pub fn is_template_file(files: &dyn Files, path: &Path) -> bool {
+    template_at(files, path, EVERY_TEMPLATE).is_some()
+}
+
+/// `None` for a file that is no template. An error for one that looks like one and is unreadable.
+pub fn template_at(
+    files: &dyn Files,
+    path: &Path,
+    is_wanted: Filter<'_>,
+) -> Option<Result<Template>> {
+    let is_named_like_one = has_ending(path, &["yaml", "yml", "json", "template", "cfn", "cform"]);
+    let bytes = match files.glance(path) {
+        Ok(bytes) => bytes,
+        Err(cause) if rules_out_a_template(&cause) || !is_named_like_one => return None,
+        Err(cause) => return Some(Err(SourceText::unreadable(&files.name(path), &cause))),
+    };
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    if !text.contains("Resources") || !is_wanted(path, &text) {
+        return None;
+    }
+    let source = SourceText::decode(files.name(path), &bytes);
+    match source.and_then(|source| Document::parse(source.at(path))) {
+        Ok(document) => is_template(&document).then(|| Template::new(document)),
+        Err(error) => (is_named_like_one && is_shaped_like_one(&text)).then_some(Err(error)),
+    }
+}
+
+pub fn has_ending(path: &Path, endings: &[&str]) -> bool {
+    let own = path.extension().unwrap_or_default();
+    endings
+        .iter()
+        .any(|ending| own.eq_ignore_ascii_case(ending))
+}
+
+/// A file past the limit is data: AWS takes no template over 1 MB.
+fn rules_out_a_template(cause: &io::Error) -> bool {
+    use io::ErrorKind::{FileTooLarge, IsADirectory, NotFound};
+
+    matches!(cause.kind(), FileTooLarge | NotFound | IsADirectory)
+}
+
+fn is_template(Document { root, .. }: &Document) -> bool {
+    // An AppSpec file lists its Resources, where a template maps them.
+    let is_empty_map = root
+        .get("Resources")
+        .is_some_and(|all| all.is_map() && all.entries().is_empty());
+    root.get("AWSTemplateFormatVersion").is_some()
+        || root.entries_of("Resources").iter().any(is_resource)
+        || is_empty_map
+}
+
+fn is_resource(entry: &Entry) -> bool {
+    entry.key.starts_with("Fn::")
+        || entry
+            .value
+            .text_of("Type")
+            .is_some_and(|kind| kind.contains("::"))
+}
+
+fn is_shaped_like_one(text: &str) -> bool {
+    let as_yaml = text.lines().any(|line| line.starts_with("Resources"));
+    let as_json = text.contains("\"Resources\"") && text.contains("::");
+    as_yaml || as_json || text.contains("AWSTemplateFormatVersion")
+}

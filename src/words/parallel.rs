@@ -1,0 +1,38 @@
+//! Uses more cores where the work pays for starting threads.
+
+use std::ops::RangeInclusive;
+
+use rayon::prelude::*;
+
+/// Maps in order. Starting threads costs more than a few items do.
+pub fn in_parallel<T: Send, R: Send>(items: Vec<T>, work: impl Fn(T) -> R + Send + Sync) -> Vec<R> {
+    if items.len() < 4 {
+        items.into_iter().map(work).collect()
+    } else {
+        items.into_par_iter().map(work).collect()
+    }
+}
+
+/// Does the same work for the old and the new side of templates of about `bytes`.
+pub fn both_sides<T: Send, R: Send>(
+    [old, new]: [T; 2],
+    bytes: usize,
+    work: impl Fn(T) -> R + Sync,
+) -> [R; 2] {
+    // Past the size that AWS takes, two at once would double the memory that a runaway file
+    // needs before it is refused.
+    const WORTH_A_THREAD: RangeInclusive<usize> = 64 << 10..=1 << 20;
+
+    let cores_are_busy = rayon::current_thread_index().is_some();
+    if cores_are_busy || !WORTH_A_THREAD.contains(&bytes) {
+        return [work(old), work(new)];
+    }
+    std::thread::scope(|scope| {
+        let old = scope.spawn(|| work(old));
+        let new = work(new);
+        match old.join() {
+            Ok(old) => [old, new],
+            Err(panic) => std::panic::resume_unwind(panic),
+        }
+    })
+}

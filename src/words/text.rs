@@ -1,0 +1,137 @@
+//! Small helpers for wording.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
+/// Replaces what a terminal or a CI log would act on.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_acted_on) && !text.contains("##") {
+        return Cow::Borrowed(text);
+    }
+    let text = text.replace(is_acted_on, " ");
+    Cow::Owned(text.replace("##[", "## [").replace("##vso[", "## vso["))
+}
+
+/// Control characters, line separators and direction marks.
+fn is_acted_on(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// A CI runner takes a line that starts with two colons for a command.
+pub fn without_command(line: &str) -> Cow<'_, str> {
+    if line.trim_start().starts_with("::") {
+        Cow::Owned(line.replacen("::", ": ", 1))
+    } else {
+        Cow::Borrowed(line)
+    }
+}
+
+/// Pretty JSON in which a CI runner finds no command.
+pub fn json(value: &impl serde::Serialize) -> String {
+    let mut text = serde_json::to_string_pretty(value).expect("every key is a string");
+    text.push('\n');
+    if text.contains("##") {
+        text.replace("##", "#\\u0023")
+    } else {
+        text
+    }
+}
+
+/// One word for a POSIX shell.
+pub fn shell_word(word: &str) -> Cow<'_, str> {
+    shlex::try_quote(word).unwrap_or(Cow::Borrowed("''"))
+}
+
+pub fn url_segment(segment: &str) -> String {
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_');
+    utf8_percent_encode(segment, ESCAPED).to_string()
+}
+
+pub fn url_path(path: &str) -> String {
+    let segments: Vec<_> = path.split('/').map(url_segment).collect();
+    segments.join("/")
+}
+
+/// "1 stack", "2 stacks".
+pub fn count(number: usize, noun: &str) -> String {
+    if number == 1 {
+        format!("1 {noun}")
+    } else {
+        format!("{number} {}", plural(noun))
+    }
+}
+
+fn plural(noun: &str) -> String {
+    match noun.strip_suffix('y') {
+        Some(stem) if !stem.ends_with(['a', 'e', 'o']) => format!("{stem}ies"),
+        _ if noun.ends_with(['s', 'x']) => format!("{noun}es"),
+        _ => format!("{noun}s"),
+    }
+}
+
+/// "a, b and c", cut to "a, b and 7 more" past `most`.
+pub fn listed<T: Display>(items: impl IntoIterator<Item = T>, most: usize) -> String {
+    let mut items = items.into_iter();
+    let shown = items.by_ref().take(most);
+    let mut words: Vec<String> = shown.map(|item| item.to_string()).collect();
+    if let more @ 1.. = items.count() {
+        words.push(format!("{more} more"));
+    }
+    match words.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => words.concat(),
+    }
+}
+
+pub fn capitalized(text: &str) -> String {
+    let mut rest = text.chars();
+    let first = rest.next().into_iter().flat_map(char::to_uppercase);
+    first.chain(rest).collect()
+}
+
+pub fn uncapitalized(text: &str) -> String {
+    let mut rest = text.chars();
+    let first = rest.next().into_iter().flat_map(char::to_lowercase);
+    first.chain(rest).collect()
+}
+
+pub fn shortened(text: &str, most: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => Cow::Owned(format!("{}...", &text[..end])),
+        None => Cow::Borrowed(text),
+    }
+}
+
+/// A "did you mean" clause for the candidate that is closest to a typo, or nothing.
+pub fn suggestion<'a>(typo: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    let scored = candidates
+        .into_iter()
+        .map(|name| (likeness(typo, name), name));
+    match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
+        Some((score, name)) if score >= 0.6 => format!("; did you mean {name}?"),
+        _ => String::new(),
+    }
+}
+
+/// From 0 to 1. The last part of a type, such as `Queue`, is nearly as good as the whole.
+fn likeness(typo: &str, candidate: &str) -> f64 {
+    let typo = typo.to_lowercase();
+    let candidate = candidate.to_lowercase();
+    let whole = strsim::normalized_damerau_levenshtein(&typo, &candidate);
+    if candidate.ends_with(&format!("::{typo}")) {
+        0.9 + whole / 10.0
+    } else {
+        whole
+    }
+}
+
+/// The letters and digits of a name, as logical IDs keep them.
+pub fn alphanumeric(text: &str) -> String {
+    text.chars().filter(char::is_ascii_alphanumeric).collect()
+}
+
+pub fn sha1(text: &str) -> String {
+    sha1_smol::Sha1::from(text).digest().to_string()
+}
