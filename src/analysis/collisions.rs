@@ -202,7 +202,11 @@ impl<'a> Contest<'a> {
         // A resource has one name, or a few. Long lists of claims are of records, which are known.
         const MOST: usize = 32;
 
-        let held = claims_of(self.predecessor?, self.update.old_stack());
+        let mut held = claims_of(self.predecessor?, self.update.old_stack());
+        // One that is written as before is not what a new one stands for.
+        let made = claims_of(self.claimant.resource(), self.update.new_stack());
+        let kept: HashSet<_> = made.iter().map(|claim| &claim.key).collect();
+        held.retain(|claim| !kept.contains(&claim.key));
         let claim = claims.iter().take(MOST).find(|claim| {
             held.iter()
                 .take(MOST)

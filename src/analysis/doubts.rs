@@ -1,7 +1,7 @@
 //! The doubts that only the analysis can tell: what changes out of sight, and what could.
 
 use super::{Analysis, survey};
-use crate::change::{Doubt, Reason, ResourceChange};
+use crate::change::{Doubt, Edit, Reason, ResourceChange};
 use crate::template::Resource;
 use crate::words::{Impact, LogicalId};
 
@@ -44,16 +44,54 @@ impl<'a> Analysis<'a> {
             return self.why_stack_is_unseen(change, is_deleted);
         }
         if old.behavior.is_custom {
-            return match change.impact {
-                Impact::Unknown | Impact::MayReplace => Some(Reason::HandlerDecidesUpdate),
-                _ => is_deleted.then_some(Reason::HandlerDecidesDelete),
-            };
+            return self.why_handler_is_unseen(change, is_deleted);
         }
         let is_described = old.behavior.is_known() || self.data(old).is_some();
         if !is_described && (is_deleted || change.impact == Impact::Unknown) {
             return Some(Reason::UndescribedType(old.kind.clone()));
         }
         undescribed_edits(change)
+    }
+
+    fn why_handler_is_unseen(&self, change: &ResourceChange, is_deleted: bool) -> Option<Reason> {
+        if matches!(change.impact, Impact::Unknown | Impact::MayReplace) {
+            let mut edits = change.deciding_edits().peekable();
+            let only_follows =
+                edits.peek().is_some() && edits.all(|edit| self.only_follows_routine(edit));
+            return Some(if only_follows {
+                Reason::HandlerGetsNewId
+            } else {
+                Reason::HandlerDecidesUpdate
+            });
+        }
+        is_deleted.then(
+            || match change.resource().behavior.overlay.framework.first() {
+                Some(row) => Reason::FrameworkHandlerGoes { why: &row.why },
+                None => Reason::HandlerDecidesDelete,
+            },
+        )
+    }
+
+    /// A routine type such as a function's version also comes back under a new logical ID.
+    fn only_follows_routine(&self, edit: &Edit) -> bool {
+        match (edit.before.target(), edit.after.target()) {
+            (Some(old), Some(new)) if old != new => {
+                self.goes_routinely(old) && self.is_new_one_of_same_type(new, old)
+            }
+            _ => edit.only_follows(|id| self.goes_routinely(id)),
+        }
+    }
+
+    fn goes_routinely(&self, id: &LogicalId) -> bool {
+        let change = self.update.changes.get(id);
+        change.is_some_and(|change| change.impact.loses_old() && change.is_routine())
+    }
+
+    fn is_new_one_of_same_type(&self, new: &LogicalId, old: &LogicalId) -> bool {
+        let [new, old] = [new, old].map(|id| self.update.changes.get(id));
+        new.zip(old).is_some_and(|(new, old)| {
+            new.impact == Impact::Add && new.resource().kind == old.resource().kind
+        })
     }
 
     fn why_stack_is_unseen(&self, change: &ResourceChange, is_deleted: bool) -> Option<Reason> {

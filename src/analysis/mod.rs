@@ -10,6 +10,7 @@ mod data;
 mod doubts;
 mod exports;
 mod graph;
+mod guesses;
 mod needs;
 mod reach;
 mod references;
@@ -44,6 +45,7 @@ use crate::words::{Impact, LogicalId};
 use causes::Causes;
 use collisions::Collisions;
 use graph::Graph;
+use guesses::Guesses;
 use reach::Reach;
 
 /// An update with its references followed: all that can be told of one stack by itself.
@@ -67,6 +69,7 @@ pub struct Analysis<'a> {
     pub renames: Renames<'a>,
     pub collisions: Collisions<'a>,
     pub changed_exports: Vec<ChangedExport<'a>>,
+    pub guesses: Guesses<'a>,
     causes: Causes<'a>,
     rename_doubts: Vec<Doubt>,
 }
@@ -109,6 +112,7 @@ impl<'a> Analysis<'a> {
             new_users: linked.new_users,
             collisions: Collisions::find(update, &renames),
             changed_exports: exports::changed(update),
+            guesses: Guesses::find(update),
             causes: Causes::find(update, &renames),
             renames,
             rename_doubts: linked.doubts,

@@ -104,7 +104,7 @@ impl<'a> Comparer<'a> {
     }
 
     /// The edits, with their effects still to be looked up.
-    pub(super) fn edits(&self, before: &Value, after: &Value) -> Vec<Edit> {
+    pub fn edits(&self, before: &Value, after: &Value) -> Vec<Edit> {
         let mut descent = Descent::default();
         self.descend(before, after, &mut descent);
         descent.edits

@@ -20,12 +20,13 @@ pub use change_set::{ChangeSet, Detail, DetailTarget, ReplyEntry, ReplyRow, repl
 pub use compare::Comparer;
 pub use comparison::Comparison;
 pub use doubt::{Doubt, Hides, LookUp, Reason, Subject};
+pub use predict::Faults;
 pub use reconcile::DescribedTypes;
 pub use relation::Relation;
 pub use resource_change::{Cause, Changes, Edit, ResourceChange};
 pub use sides::{Baseline, Evaluated, Operation, Sides};
 
-use crate::template::{Environment, Fault, Resource, Stack};
+use crate::template::{Environment, Resource, Stack};
 use crate::words::{Impact, LogicalId};
 
 /// An update of one root stack.
@@ -35,8 +36,7 @@ pub struct Update {
     /// Each resource comes after those that it refers to.
     pub changes: Changes,
     pub authority: Authority,
-    /// What CloudFormation will refuse in the new template.
-    pub faults: Vec<Fault>,
+    pub faults: Faults,
     pub doubts: Vec<Doubt>,
     pub remarks: Vec<String>,
     /// The same update with the guessed parameters left open, where that loses more resources.

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use smol_str::SmolStr;
 
 use crate::behavior::Effect;
-use crate::behavior::overlay::{Basis, IdForm};
+use crate::behavior::overlay::IdForm;
 use crate::template::Resource;
-use crate::value::{Origin, PathStep, PropertyPath, Reference, Value};
+use crate::value::{Hole, Origin, PathStep, PropertyPath, Reference, Value};
 use crate::words::limits::Size;
 use crate::words::{Impact, LogicalId, OrderedMap, Truth};
 
@@ -130,12 +130,6 @@ impl ResourceChange {
             .filter(|edit| edit.effect.impact == self.impact)
     }
 
-    /// What its impact rests on. One edit with a source is enough.
-    pub fn basis(&self) -> Basis {
-        let bases = self.deciding_edits().map(|edit| edit.effect.basis());
-        bases.max().unwrap_or_default()
-    }
-
     /// The edits that change the value at a database path.
     pub fn edits_at(&self, path: &str) -> impl Iterator<Item = &Edit> {
         self.property_edits().filter(move |edit| {
@@ -225,9 +219,22 @@ impl Edit {
         self.differs.is_yes()
     }
 
+    /// Whether a change set lists it without its values.
+    pub fn is_not_shown(&self) -> bool {
+        self.before.is(&Hole::NotShown) || self.after.is(&Hole::NotShown)
+    }
+
     /// The resources whose change reaches this value.
     pub fn upstream(&self) -> impl Iterator<Item = &Reference> {
         self.causes.iter().filter_map(Cause::as_reference)
+    }
+
+    /// Whether it is written as before, and changes only through resources that pass the test.
+    pub fn only_follows(&self, test: impl Fn(&LogicalId) -> bool) -> bool {
+        let mut upstream = self.upstream().peekable();
+        self.before == self.after
+            && upstream.peek().is_some()
+            && upstream.all(|reference| test(&reference.resource))
     }
 
     /// The room that it takes on its way to a report.

@@ -204,14 +204,12 @@ impl Figure {
     }
 
     fn outsider(dependent: &Dependent) -> Self {
-        let (stack, resource) = dependent
-            .id
-            .rsplit_once('/')
-            .unwrap_or((&dependent.id, "its resources"));
+        let stack = dependent.stack.as_ref().unwrap_or(&dependent.id);
+        let resource = dependent.resource.as_deref().unwrap_or("its resources");
         Self::plain(
             resource,
             FigureKind::Outside {
-                stack: stack.to_owned(),
+                stack: stack.clone(),
             },
         )
     }

@@ -129,18 +129,7 @@ fn cause_of(change: &Change) -> Option<String> {
         ),
         2,
     );
-    let causes = distinct(
-        deciding
-            .iter()
-            .flat_map(|property| &property.caused_by)
-            .map(|cause| {
-                cause
-                    .strip_prefix("resource ")
-                    .map_or(cause.as_str(), |reference| {
-                        reference.split('.').next().unwrap_or_default()
-                    })
-            }),
-    );
+    let causes = distinct(deciding.iter().flat_map(|property| property.short_causes()));
     if causes.is_empty() {
         return Some(paths);
     }
@@ -220,11 +209,17 @@ impl Finding {
 }
 
 impl Property {
+    fn short_causes(&self) -> &[String] {
+        if self.follows.is_empty() {
+            &self.caused_by
+        } else {
+            &self.follows
+        }
+    }
+
     pub(crate) fn in_words(&self) -> String {
         match (&self.before, &self.after) {
-            (Some(before), Some(after))
-                if before != after && !before.starts_with("${not shown") =>
-            {
+            (Some(before), Some(after)) if before != after => {
                 format!("{}: {before} -> {after}", self.path)
             }
             _ => self.path.clone(),

@@ -72,7 +72,8 @@ pub struct Change {
     /// What becomes of the old resource, if it goes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub old_resource: Option<OldResource>,
-    /// What its loss reaches, nearest first. Whole for a root cause; the nearest 25 further down a chain.
+    /// What its loss reaches, nearest first. Whole for a root cause; the nearest 25 further down a
+    /// chain.
     #[serde(default)]
     pub dependents: Vec<Dependent>,
     /// The parameter, mapping entry or resource whose edit started this.
@@ -106,6 +107,9 @@ pub struct Property {
     /// Empty for a plain edit of the template.
     #[serde(default)]
     pub caused_by: Vec<String>,
+    /// The logical IDs of the resources among those causes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub follows: Vec<String>,
 }
 
 /// What becomes of a resource that is replaced or removed.
@@ -131,6 +135,12 @@ pub struct Dependent {
     /// What it is.
     #[serde(default)]
     pub kind: DependentKind,
+    /// The other stack that it is in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stack: Option<String>,
+    /// Its logical ID in that stack, where that is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub resource: Option<String>,
     /// The property that holds the reference, or an export's name.
     pub via: String,
     /// What happens to it in turn.

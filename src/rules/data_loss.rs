@@ -50,7 +50,7 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
                 message(analysis, &loss),
             )
             .resting_on(data.basis)
-            .certain_if(fate == Fate::Deleted && change.impact != Impact::MayReplace)
+            .certain_if(fate == Fate::Deleted)
             .noun(data.noun)
             .with_policy()
             .ways(avoid(analysis, change))

@@ -23,7 +23,7 @@ struct Block<'a> {
     reason: String,
     basis: Basis,
     aws_error: Option<&'static str>,
-    way_through: Vec<Step<'a>>,
+    ways: Vec<Step<'a>>,
 }
 
 fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
@@ -53,7 +53,7 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
             .aws_error(block.aws_error)
             .with_policy()
             .ways(avoid(analysis, change))
-            .ways([block.way_through])
+            .ways(block.ways.into_iter().map(|step| vec![step]))
             .besides(listing_command(analysis, old).map(|command| Chore::ListHolders { command }));
     }
     findings.doubts.extend(doubts(analysis, &may_be_held));
@@ -72,7 +72,7 @@ fn held_by_other_stacks<'a>(analysis: &Analysis<'a>, old: &Resource) -> Option<B
         ),
         basis: row.basis,
         aws_error: row.error.as_deref(),
-        way_through: vec![Deployment::UsersFirst { stacks }.into()],
+        ways: vec![Deployment::UsersFirst { stacks }.into()],
     })
 }
 
@@ -82,7 +82,7 @@ fn own_obstacle<'a>(analysis: &Analysis<'a>, old: &Resource) -> Option<Block<'a>
             reason: format!("it is deleted while {} is on, which AWS refuses", row.path),
             basis: row.basis,
             aws_error: None,
-            way_through: vec![
+            ways: vec![
                 Deployment::ProtectionOffFirst { path: &row.path }.into(),
                 Deployment::RetainToKeep.into(),
             ],
@@ -92,7 +92,7 @@ fn own_obstacle<'a>(analysis: &Analysis<'a>, old: &Resource) -> Option<Block<'a>
                 .to_owned(),
             basis: row.basis,
             aws_error: row.error.as_deref(),
-            way_through: vec![Chore::EmptyIt.into(), Deployment::RetainToKeep.into()],
+            ways: vec![Chore::EmptyIt.into(), Deployment::RetainToKeep.into()],
         },
     })
 }

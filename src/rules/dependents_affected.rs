@@ -5,8 +5,8 @@ pub const RULE: Rule = Rule {
     severity: Review,
     summary: "A resource is replaced, and other resources or outputs depend on it.",
     why: "Each dependent in the stack is updated, or replaced in turn. One in another stack is \
-          not: it goes on pointing at a resource that is gone. It is a note where nothing depends \
-          on the resource or it only may be replaced, and nothing for a routine or intended \
+          not: it goes on pointing at a resource that is gone. It is a note where every dependent \
+          is repointed in place with no downtime, and nothing for a routine or intended \
           replacement.",
     safe_way: "Check that each dependent can take the switch, and deploy other stacks with the \
                new value afterwards.",
@@ -82,11 +82,13 @@ fn in_this_stack<'a>(
         message += " The old one is deleted first, so there is a gap.";
     }
 
-    let severity = if has_dependents && change.impact == Impact::Replace {
-        Review
-    } else {
-        Note
-    };
+    let has_gap = has_dependents && old.behavior.schema.deletes_first;
+    let links = analysis.new_users.users(&old.id).iter();
+    let mut users = links
+        .filter(|link| !link.is_output)
+        .filter_map(|link| analysis.update.changes.get(&link.holder));
+    let is_felt = has_gap || users.any(|user| is_disturbed(user, &old.id));
+    let severity = if is_felt { Review } else { Note };
     findings
         .on(change, severity, message)
         .ways(avoid(analysis, change))
@@ -101,4 +103,16 @@ fn because_of(change: &ResourceChange) -> String {
     } else {
         format!(" because of {}", listed(properties, 3))
     }
+}
+
+/// Whether the switch to the new resource replaces or interrupts its user.
+fn is_disturbed(user: &ResourceChange, replaced: &LogicalId) -> bool {
+    let mut switches = user
+        .edits
+        .iter()
+        .filter(|edit| edit.upstream().any(|to| to.resource == *replaced));
+    switches.any(|edit| match edit.effect.impact {
+        Impact::Interruption => !edit.effect.is_mild(),
+        impact => impact.replaces() && !user.is_routine(),
+    })
 }

@@ -1,10 +1,12 @@
 use super::prelude::*;
+use crate::analysis::{Claim, claims_of};
 use crate::behavior::overlay::IdentityRow;
+use crate::change::Edit;
 use crate::value::PropertyPath;
 
 pub const RULE: Rule = Rule {
     severity: Review,
-    summary: "An address, DNS name, ID or key that outsiders hold changes, or an ID that an \
+    summary: "An address, fixed name, ID or key that outsiders hold changes, or an ID that an \
               output publishes.",
     why: "CloudFormation repoints only what is in the stack. Allowlists, DNS records elsewhere, \
           client settings and scripts that read an output keep the old value. It is a note where \
@@ -22,6 +24,7 @@ enum Identity<'a> {
     /// The same, where a DNS record in the stack hides the change.
     BehindDns(&'static IdentityRow),
     Outputs(Vec<&'a LogicalId>),
+    FixedName(Claim<'a>),
 }
 
 fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
@@ -56,7 +59,7 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
 
 fn lost_identity<'s>(
     analysis: &'s Analysis<'_>,
-    old: &Resource,
+    old: &'s Resource,
     successor: Option<&Resource>,
 ) -> Option<Identity<'s>> {
     // An output that goes with the resource publishes nothing wrong.
@@ -66,7 +69,10 @@ fn lost_identity<'s>(
 
     let mut rows = old.behavior.overlay.identity.iter();
     let Some(row) = rows.find(|row| applies(analysis, row, old, successor)) else {
-        return (!outputs.is_empty()).then_some(Identity::Outputs(outputs));
+        if outputs.is_empty() {
+            return lost_name(analysis, old, successor?).map(Identity::FixedName);
+        }
+        return Some(Identity::Outputs(outputs));
     };
     let dns_follows =
         row.dns_can_follow && successor.is_some_and(|new| has_dns_record(analysis, new));
@@ -75,6 +81,40 @@ fn lost_identity<'s>(
     } else {
         Identity::OfType(row)
     })
+}
+
+/// A name that the template chose for the old resource, and does not give to its successor.
+fn lost_name<'s>(analysis: &Analysis<'_>, old: &'s Resource, new: &Resource) -> Option<Claim<'s>> {
+    let kept = claims_of(new, analysis.update.new_stack());
+    let mut names = claims_of(old, analysis.update.old_stack())
+        .into_iter()
+        .filter(is_chosen_name);
+    names.find(|name| {
+        new.is_seen()
+            && kept
+                .iter()
+                .all(|other| surely_differ(analysis, name, other))
+    })
+}
+
+/// Where they only may differ, the name may also collide, and that is a doubt of its own.
+fn surely_differ(analysis: &Analysis<'_>, old: &Claim<'_>, new: &Claim<'_>) -> bool {
+    let [old, new] = [old, new].map(|claim| Value::list(claim.claimed().to_vec()));
+    analysis
+        .update
+        .comparer()
+        .edits(&old, &new)
+        .iter()
+        .any(Edit::is_certain)
+}
+
+/// Nobody can have written down a name that is made of another resource's generated ID.
+fn is_chosen_name(claim: &Claim<'_>) -> bool {
+    claim.is_name()
+        && claim
+            .claimed()
+            .iter()
+            .all(|value| value.references().is_empty())
 }
 
 fn consequence(identity: &Identity<'_>, successor: Option<&Resource>) -> String {
@@ -88,6 +128,10 @@ fn consequence(identity: &Identity<'_>, successor: Option<&Resource>) -> String 
         Identity::BehindDns(row) => format!(
             "its {} changes. A DNS record in the stack follows it",
             row.what
+        ),
+        Identity::FixedName(claim) => format!(
+            "its name {} goes, and whoever calls it by that name no longer finds it",
+            listed(claim.claimed().iter().map(Value::quoted), 2)
         ),
         Identity::Outputs(outputs) => format!(
             "the value of the output {} changes, and whoever has read it holds the old one",

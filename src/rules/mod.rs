@@ -1,6 +1,7 @@
 //! The rules, one a file. Each reads an [`Analysis`] and adds drafts of findings. None does I/O.
 
 pub mod advice;
+mod certainty;
 mod findings;
 mod hazards;
 mod phrases;
@@ -82,6 +83,7 @@ pub fn check<'a>(analysis: &Analysis<'a>) -> Findings<'a> {
             check(analysis, findings.for_rule(id));
         }
     }
+    certainty::weigh(analysis, &mut findings);
     findings
         .doubts
         .extend(analysis.doubts_about_the_unchanged());

@@ -3,38 +3,60 @@
 use super::hazards;
 use super::prelude::*;
 use crate::change::{Hides, Subject};
-use crate::value::Value;
 
 pub const RULE: Rule = Rule {
     severity: Review,
-    summary: "Something changed that cfnrisk cannot see into.",
+    summary: "Something changed that cfnrisk cannot see into, or a check that could stop the \
+              update could not be made.",
     why: "A nested stack whose template is not at hand, a macro, a custom resource's handler, a \
-          type that the database lacks or an incomplete reply can hide anything. That never reads \
-          as a pass.",
-    safe_way: "Give cfnrisk the missing template or a real change set, or check that part \
-               yourself.",
+          type that the database lacks or an incomplete reply can hide anything. A value that is \
+          not known, or a call to AWS that failed, can hide a stop. Neither reads as a pass. It \
+          is a note where a custom resource only gets the new ID of a routine replacement, or is \
+          a framework's own.",
+    safe_way: "Give cfnrisk the missing template, value or permission, or a real change set, or \
+               check that part yourself.",
     outcome: Outcome::Is("could not be analyzed"),
     check: Some(check),
     audit: None,
 };
 
 fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
-    let mut doubts = findings.doubts.clone();
-    doubts.retain(|doubt| doubt.hides() == Hides::Anything);
-    for doubt in &doubts {
-        report(analysis, doubt, findings);
+    let mut missed_checks = Vec::new();
+    for doubt in findings.doubts.clone() {
+        match doubt.hides() {
+            Hides::Anything => report(analysis, &doubt, Review, findings),
+            Hides::RoutineWork => report(analysis, &doubt, Note, findings),
+            hides if !could_hide_stop(analysis, hides) => {}
+            _ if doubt.id().is_some() => report(analysis, &doubt, Review, findings),
+            _ => missed_checks.push(doubt),
+        }
+    }
+    if !missed_checks.is_empty() {
+        report_together(analysis, &missed_checks, findings);
     }
     hazards::report(analysis, findings);
 }
 
-fn report<'a>(analysis: &Analysis<'a>, doubt: &Doubt, findings: &mut Findings<'a>) {
+fn could_hide_stop(analysis: &Analysis<'_>, hides: Hides) -> bool {
+    match hides {
+        Hides::Nothing | Hides::RoutineWork => false,
+        Hides::Finding(rule, severity) => analysis.settings.severity(rule, severity) == Stop,
+        Hides::StopOnLoss => analysis.outgoing().any(|(change, _)| !change.is_routine()),
+        Hides::StopOnChange => {
+            !analysis.update.changes.is_empty() || !analysis.changed_exports.is_empty()
+        }
+        Hides::Anything => true,
+    }
+}
+
+fn report<'a>(
+    analysis: &Analysis<'a>,
+    doubt: &Doubt,
+    severity: Severity,
+    findings: &mut Findings<'a>,
+) {
     let stack = analysis.update.name();
     let message = format!("{}.", doubt.in_words(stack));
-    let severity = if matches!(doubt.reason, Reason::HandlerDecidesDelete) {
-        Note
-    } else {
-        Review
-    };
     let draft = match &doubt.subject {
         Subject::Change(id) => findings.on(&analysis.update.changes[id], severity, message),
         Subject::Part(id, place) => findings
@@ -48,6 +70,22 @@ fn report<'a>(analysis: &Analysis<'a>, doubt: &Doubt, findings: &mut Findings<'a
     draft
         .with_evidence(evidence_of(doubt))
         .way(way_to_know(&doubt.reason));
+}
+
+/// One role that lacks several permissions is one thing to decide.
+fn report_together<'a>(analysis: &Analysis<'a>, doubts: &[Doubt], findings: &mut Findings<'a>) {
+    let stack = analysis.update.name();
+    let missed = distinct(doubts.iter().map(|doubt| doubt.in_words(stack))).join("; ");
+    let message = format!("What could not be checked may hide a stop: {missed}.");
+    let draft = findings.on_stack(stack, Review, message);
+    draft
+        .outcome(Outcome::Is("could not be fully checked"))
+        .way(way_to_know(&doubts[0].reason));
+    // An acknowledgement is for this update, and not for every one that meets the same refusal.
+    for change in analysis.changes() {
+        draft.with_evidence([&Value::text(change.id().as_str())]);
+        draft.with_evidence(change.edits.iter().map(|edit| &edit.after));
+    }
 }
 
 fn evidence_of(doubt: &Doubt) -> &[Value] {
@@ -70,11 +108,25 @@ fn noun_of(reason: &Reason) -> &'static str {
 
 fn way_to_know<'a>(reason: &Reason) -> Chore<'a> {
     match reason {
-        Reason::ClosedStackChanges | Reason::ClosedStackGoes => Chore::GiveNestedTemplate,
-        Reason::HandlerDecidesUpdate | Reason::HandlerDecidesDelete => Chore::CheckHandler,
+        Reason::ClosedStackChanges | Reason::ClosedStackGoes | Reason::HalfSeenStack => {
+            Chore::GiveNestedTemplate
+        }
+        Reason::HandlerDecidesUpdate
+        | Reason::HandlerDecidesDelete
+        | Reason::HandlerGetsNewId
+        | Reason::FrameworkHandlerGoes { .. } => Chore::CheckHandler,
         Reason::UndescribedType(_) => Chore::CheckUnknownType,
         Reason::UndescribedEdits(_) => Chore::CheckSpelling,
-        Reason::UncheckedExport => Chore::AllowActions,
+        Reason::UndecidedHazard { .. } | Reason::UndecidedKey { .. } => Chore::GiveValue,
+        Reason::UnreadableConsumer { .. }
+        | Reason::IncompleteResourceList { .. }
+        | Reason::StrayParameterFile => Chore::MendInput,
+        Reason::UncheckedExport
+        | Reason::Failed { .. }
+        | Reason::Recorded {
+            hides: Hides::StopOnChange | Hides::StopOnLoss,
+            ..
+        } => Chore::AllowActions,
         _ => Chore::ReviewChangeSet,
     }
 }

@@ -82,10 +82,7 @@ fn what_if_needs_no_second_template() {
     );
     assert_eq!(
         what_if("Database.DBName").findings(),
-        [
-            "review dependents-affected Database",
-            "stop data-loss Database"
-        ]
+        ["stop data-loss Database"]
     );
     assert_eq!(
         what_if("Database").findings(),

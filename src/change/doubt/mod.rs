@@ -37,8 +37,10 @@ pub enum Hides {
     Finding(RuleId, Severity),
     /// A stop on any resource that goes.
     StopOnLoss,
-    /// A stop on any deployed resource that changes.
+    /// A stop on any resource or export that changes.
     StopOnChange,
+    /// Its subject changes out of sight, in a way that is routine.
+    RoutineWork,
     /// Its subject changes out of sight.
     Anything,
 }
@@ -112,6 +114,10 @@ pub enum Reason {
     ClosedStackGoes,
     HandlerDecidesUpdate,
     HandlerDecidesDelete,
+    HandlerGetsNewId,
+    FrameworkHandlerGoes {
+        why: &'static str,
+    },
     UndescribedType(SmolStr),
     UndescribedEdits(Vec<PropertyPath>),
     IncompleteReply,
@@ -214,8 +220,8 @@ impl Doubt {
             TooManyToPair { .. } => Hides::Finding(RuleId::LogicalIdRename, Severity::Review),
 
             Failed { look_up, .. } => look_up.hides(),
-            UnreadableStackPolicy => Hides::StopOnChange,
-            UnreadableConsumer { .. } | IncompleteResourceList { .. } => Hides::StopOnLoss,
+            UnreadableStackPolicy | UnreadableConsumer { .. } => Hides::StopOnChange,
+            IncompleteResourceList { .. } => Hides::StopOnLoss,
 
             UncheckedExport
             | BlindSpotChanges(_)
@@ -230,6 +236,8 @@ impl Doubt {
             | IncompleteReply
             | UnusableNestedSet { .. }
             | StrayParameterFile => Hides::Anything,
+
+            HandlerGetsNewId | FrameworkHandlerGoes { .. } => Hides::RoutineWork,
 
             Recorded { hides, .. } => *hides,
         }

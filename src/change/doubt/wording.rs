@@ -67,10 +67,9 @@ impl Doubt {
             Reason::UndecidedHazard { path, rule, .. } => format!(
                 "{id}.{path} has a value that is not known, so {rule} was not checked for it"
             ),
-            Reason::UndecidedKey { what, .. } => format!(
-                "whether the {what} of {id} collides with the deployed one depends on a value \
-                 that is not known"
-            ),
+            Reason::UndecidedKey { what, .. } => {
+                format!("the {what} of {id} is not known, so it may collide with the deployed one")
+            }
             Reason::PolicyNotShown { policy } => {
                 format!("the {policy} of {id} changes, and the reply does not show how")
             }
@@ -112,6 +111,13 @@ impl Doubt {
             Reason::HandlerDecidesDelete => format!(
                 "{id} is a custom resource, and its handler decides what is deleted with it"
             ),
+            Reason::HandlerGetsNewId => format!(
+                "{id} is a custom resource, and is given only the new ID of a resource whose \
+                 replacement is routine"
+            ),
+            Reason::FrameworkHandlerGoes { why } => {
+                format!("{id} is a custom resource that goes; {why}")
+            }
             Reason::UndescribedType(kind) => {
                 format!("{id} is of the type {kind}, which the database does not describe")
             }

@@ -1,50 +1,102 @@
-//! Follows the new template's references, for their order and for those that cannot work.
+//! Follows a template's references, for their order and for those that cannot work.
 
 use foldhash::HashSet;
 
-use crate::change::Sides;
 use crate::change::order::DependencyOrder;
+use crate::change::{Baseline, Update};
 use crate::template::{Fault, Flaw, Resource, Stack};
 use crate::value::Form;
 use crate::words::LogicalId;
 
-/// The positions of the new resources in dependency order, and what CloudFormation will refuse.
-pub fn order_and_faults(sides: &Sides) -> (Vec<usize>, Vec<Fault>) {
-    let stack = &sides.new;
-    // A fault that the old side has too shows that our parameters or region are not the real ones.
-    let old_flaws: HashSet<_> = sides.old.faults.iter().map(|fault| &fault.flaw).collect();
-    let mut faults = stack.faults.clone();
-    faults.retain(|fault| !old_flaws.contains(&fault.flaw));
+/// What following a stack's references shows.
+pub struct Wiring {
+    /// The positions of its resources, each after those that it needs.
+    pub order: Vec<usize>,
+    /// With those that came up in its evaluation.
+    pub faults: Vec<Fault>,
+}
 
-    let mut needs = Vec::with_capacity(stack.resources.len());
-    let mut dangling = Vec::new();
-    for resource in stack.all() {
-        let mut needed = Vec::new();
-        for id in needed_by(resource, stack) {
-            match stack.resources.get_index_of(id) {
-                Some(index) => needed.push(index),
-                None => dangling.push((resource, id)),
+impl Wiring {
+    pub fn of(stack: &Stack) -> Self {
+        let mut needs = Vec::with_capacity(stack.resources.len());
+        let mut dangling = Vec::new();
+        for resource in stack.all() {
+            let mut needed = Vec::new();
+            let mut missing = Vec::new();
+            for id in needed_by(resource, stack) {
+                match stack.resources.get_index_of(id) {
+                    Some(index) => needed.push(index),
+                    None => missing.push(Flaw::DanglingReference(id.clone())),
+                }
+            }
+            needs.push(needed);
+            if !missing.is_empty() && is_definite(resource) {
+                dangling.extend(missing.into_iter().map(|flaw| fault(resource, flaw)));
             }
         }
-        needs.push(needed);
-    }
-    // A macro or a module may generate what is referred to.
-    if !dangling.is_empty() && stack.is_whole() {
-        for group in dangling
-            .chunk_by(|a, b| a.0.id == b.0.id)
-            .filter(|group| is_definite(group[0].0))
-        {
-            faults.extend(
-                group
-                    .iter()
-                    .map(|&(resource, id)| fault(resource, Flaw::DanglingReference(id.clone()))),
-            );
+
+        let mut faults = stack.faults.clone();
+        // A macro or a module may generate what is referred to.
+        if !dangling.is_empty() && stack.is_whole() {
+            faults.append(&mut dangling);
+        }
+        let order = DependencyOrder::of(&needs);
+        faults.extend(cycle_fault(&order.cycle, stack));
+        Self {
+            order: order.items,
+            faults,
         }
     }
+}
 
-    let order = DependencyOrder::of(&needs);
-    faults.extend(cycle_fault(&order.cycle, stack));
-    (order.items, faults)
+/// What CloudFormation would refuse in the new template.
+#[derive(Debug, Clone, Default)]
+pub struct Faults {
+    pub new: Vec<Fault>,
+    /// The old side has them too, which shows that something here is not as it is deployed.
+    pub inherited: Vec<Fault>,
+}
+
+impl Faults {
+    pub fn sorted(faults: Vec<Fault>, old: &Stack) -> Self {
+        if faults.is_empty() {
+            return Self::default();
+        }
+        let old_faults = Wiring::of(old).faults;
+        let old_flaws: HashSet<_> = old_faults.iter().map(|fault| &fault.flaw).collect();
+        let (inherited, new) = faults
+            .into_iter()
+            .partition(|fault| old_flaws.contains(&fault.flaw));
+        Self { new, inherited }
+    }
+}
+
+impl Update {
+    /// Whether the old side has a fault that no parameter value explains, and the new one has not.
+    pub fn mends_undeployable_template(&self) -> bool {
+        if !self.is_predicted() || self.sides.baseline == Baseline::Deployed {
+            return false;
+        }
+        let kept: HashSet<_> = self
+            .faults
+            .inherited
+            .iter()
+            .map(|fault| &fault.flaw)
+            .collect();
+        let old = self.old_stack();
+        Wiring::of(old).faults.iter().any(|fault| {
+            let is_mended = self.new_stack().has(&fault.id) && !kept.contains(&fault.flaw);
+            is_mended && is_under_any_values(&fault.flaw, old)
+        })
+    }
+}
+
+fn is_under_any_values(flaw: &Flaw, stack: &Stack) -> bool {
+    match flaw {
+        Flaw::UndefinedCondition(_) | Flaw::Cycle(_) => true,
+        Flaw::DanglingReference(id) => !stack.switched_off.contains_key(id),
+        Flaw::MissingMappingEntry(_) | Flaw::Recorded { .. } => false,
+    }
 }
 
 fn needed_by<'a>(resource: &'a Resource, stack: &Stack) -> Vec<&'a LogicalId> {

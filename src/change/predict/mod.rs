@@ -7,6 +7,8 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
+pub use faults::Faults;
+
 use super::resource_change::{Proviso, Requirement};
 use super::{
     Authority, Cause, Changes, Comparer, Doubt, Edit, Evaluated, Reason, ResourceChange, Sides,
@@ -16,6 +18,7 @@ use crate::template::Resource;
 use crate::value::{Origin, PropertyPath, Value};
 use crate::words::limits::Size;
 use crate::words::{Impact, Result, Truth, bail};
+use faults::Wiring;
 
 impl Evaluated {
     pub fn predict(self) -> Result<Update> {
@@ -24,7 +27,8 @@ impl Evaluated {
             doubts,
             mut remarks,
         } = self;
-        let (order, faults) = faults::order_and_faults(&sides);
+        let Wiring { order, faults } = Wiring::of(&sides.new);
+        let faults = Faults::sorted(faults, &sides.old);
         let changes = changes_between(&sides, &order)?;
 
         let mut all_doubts = blind_spots::doubts(Comparer {

@@ -12,7 +12,8 @@ use foldhash::HashSet;
 use smol_str::SmolStr;
 
 use super::{
-    Authority, ChangeSet, Changes, Comparer, Doubt, Edit, Reason, ResourceChange, Sides, Update,
+    Authority, ChangeSet, Changes, Comparer, Doubt, Edit, Faults, Reason, ResourceChange, Sides,
+    Update,
 };
 use crate::behavior::Behavior;
 use crate::template::{Resource, Secrets};
@@ -81,7 +82,7 @@ impl Update {
             changes,
             authority: Authority::ChangeSet { executable },
             // AWS has checked the template.
-            faults: Vec::new(),
+            faults: Faults::default(),
             doubts,
             remarks,
             with_other_parameters: None,

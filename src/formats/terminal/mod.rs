@@ -116,16 +116,16 @@ impl Screen {
     }
 
     fn safe_way<'a>(&mut self, finding: &'a Finding, said: &mut Said<'a>) {
-        let steps = finding.fix.lines().filter(|step| said.steps.insert(step));
-        for (position, step) in steps.enumerate() {
-            match step
-                .strip_prefix("Or ")
-                .or(step.strip_prefix("Or, "))
-                .filter(|_| position == 0)
-            {
-                Some(rest) => self.step("or", &crate::words::text::capitalized(rest)),
-                None => self.step(if position == 0 { "safe way" } else { "" }, step),
-            }
+        let mut steps: Vec<_> = finding.fix.lines().collect();
+        let starts_as_before = steps
+            .first()
+            .is_some_and(|first| said.steps.contains(first));
+        steps.retain(|step| said.steps.insert(step));
+        if starts_as_before && !steps.is_empty() {
+            steps.insert(0, "As above.");
+        }
+        for (position, step) in steps.into_iter().enumerate() {
+            self.step(if position == 0 { "safe way" } else { "" }, step);
         }
     }
 

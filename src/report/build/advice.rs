@@ -17,18 +17,13 @@ pub fn in_words(advice: &Advice<'_>) -> String {
                 Some(line) if position > 0 && follows_at_once(step) => {
                     *line += &format!(" {sentence}")
                 }
-                _ if number > 0 && position == 0 && !matches!(step, Step::OfRow(..)) => {
-                    lines.push(as_alternative(&sentence))
-                }
+                _ if number > 0 && position == 0 => lines.push(as_alternative(&sentence)),
                 _ => lines.push(sentence),
             }
         }
     }
     lines.extend(advice.besides.iter().map(sentence));
-    let text = lines.join("\n");
-    text.strip_prefix("Or ")
-        .map(crate::words::text::capitalized)
-        .unwrap_or(text)
+    lines.join("\n")
 }
 
 /// Whether a step makes sense only with the one before, and so shares its line.
@@ -36,10 +31,7 @@ fn follows_at_once(step: &Step<'_>) -> bool {
     matches!(
         step,
         Step::Deploy(
-            Deployment::ChangeSecond { .. }
-                | Deployment::RemovalSecond
-                | Deployment::ThisStack(_)
-                | Deployment::RetainToKeep
+            Deployment::ChangeSecond { .. } | Deployment::RemovalSecond | Deployment::ThisStack(_)
         )
     )
 }
@@ -292,6 +284,11 @@ fn chore(step: &Chore<'_>) -> String {
         Chore::GiveParameters => {
             "Give the deployed values with --old-params and --new-params, and run this again."
         }
+        Chore::GiveValue => {
+            "Give the value with --param or a parameter file, review a change set that has its \
+             values, or check it yourself."
+        }
+        Chore::MendInput => "Correct the file that is named, and run this again.",
         Chore::GiveNestedTemplate => {
             "Point TemplateURL at a local file, or review a change set that includes its nested \
              stacks."

@@ -8,7 +8,7 @@ use crate::change::{Edit, ResourceChange};
 use crate::report::{Change, Dependent, DependentKind, Property, Rename};
 use crate::rules::Draft;
 use crate::value::Secrecy;
-use crate::words::{Impact, LogicalId, Severity};
+use crate::words::{Impact, LogicalId, Severity, distinct};
 
 /// How many dependents are listed further down a chain.
 const NEAREST: usize = 25;
@@ -103,7 +103,9 @@ fn property(edit: &Edit, show_values: bool, attention: &Attention<'_>) -> Proper
     let matters =
         edit.effect.impact > Impact::Update || attention.cited.contains(&std::ptr::from_ref(edit));
     let [before, after] = [&edit.before, &edit.after].map(|value| {
-        if show_values {
+        if edit.is_not_shown() {
+            None
+        } else if show_values {
             Some(value.show(Secrecy::Private, 20_000))
         } else {
             matters.then(|| value.show(Secrecy::Open, 200))
@@ -115,6 +117,10 @@ fn property(edit: &Edit, show_values: bool, attention: &Attention<'_>) -> Proper
         before,
         after,
         caused_by: edit.causes.iter().map(causes::name).collect(),
+        follows: distinct(
+            edit.upstream()
+                .map(|reference| reference.resource.to_string()),
+        ),
     }
 }
 
@@ -135,9 +141,16 @@ pub fn dependent(reached: &Reached<'_>) -> Dependent {
             (DependentKind::OtherStack, id, user.via.clone())
         }
     };
+    let user = match reached.kind {
+        ReachedKind::OtherStack(user) => Some(user),
+        _ => None,
+    };
+    let holder = user.and_then(|user| user.holder.as_ref());
     Dependent {
         id,
         kind,
+        stack: user.map(|user| user.stack.clone()),
+        resource: holder.map(|holder| holder.id.to_string()),
         via,
         impact: reached.impact,
         through: reached.through.map(LogicalId::to_string),

@@ -67,6 +67,6 @@ pub fn of_audit<'a>(survey: &Survey<'a>, found: &Findings<'a>) -> StackReport {
 fn unknowns(doubts: &[Doubt], stack: &str) -> Vec<String> {
     let listed = doubts
         .iter()
-        .filter(|doubt| doubt.hides() != Hides::Anything);
+        .filter(|doubt| !matches!(doubt.hides(), Hides::Anything | Hides::RoutineWork));
     distinct(listed.map(|doubt| doubt.in_words(stack)))
 }

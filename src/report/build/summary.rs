@@ -5,8 +5,8 @@ use foldhash::HashSet;
 use super::findings::Judged;
 use crate::analysis::Analysis;
 use crate::rules::{Draft, Outcome};
+use crate::words::Severity;
 use crate::words::text::count;
-use crate::words::{RuleId, Severity};
 
 /// `None` where nothing was found, or only notes.
 pub fn of_findings(judged: &Judged<'_, '_>) -> Option<String> {
@@ -39,13 +39,8 @@ pub fn of_findings(judged: &Judged<'_, '_>) -> Option<String> {
     Some(summary)
 }
 
-fn is_certain(draft: &Draft<'_>) -> bool {
-    draft.is_certain || draft.rule != RuleId::DataLoss
-}
-
 fn ends_alike(a: &Draft<'_>, b: &Draft<'_>) -> bool {
-    a.outcome == b.outcome
-        && (is_certain(a) == is_certain(b) || matches!(a.outcome, Outcome::Is(_)))
+    a.outcome == b.outcome && (a.is_certain == b.is_certain || matches!(a.outcome, Outcome::Is(_)))
 }
 
 /// "2 databases will be deleted with their data".
@@ -55,7 +50,7 @@ fn headline(alike: &[&Draft<'_>]) -> String {
     let noun = if has_one_noun { first.noun } else { "resource" };
     let resources: HashSet<_> = alike.iter().map(|draft| &draft.id).collect();
 
-    let outcome = match (first.outcome, is_certain(first)) {
+    let outcome = match (first.outcome, first.is_certain) {
         (Outcome::Will(what), true) => format!("will {what}"),
         (Outcome::Will(what), false) => format!("may {what}"),
         (Outcome::Cannot(what), true) => format!("cannot {what}"),

@@ -151,6 +151,8 @@ pub enum Chore<'a> {
     ReadStackEvents,
 
     GiveParameters,
+    GiveValue,
+    MendInput,
     GiveNestedTemplate,
     ReviewChangeSet,
     AllowActions,

@@ -4,6 +4,7 @@ use super::hazards;
 use super::prelude::*;
 use crate::analysis::{Policy, Release};
 use crate::behavior::overlay::PolicyValue;
+use crate::template::Fault;
 
 pub const RULE: Rule = Rule {
     severity: Stop,
@@ -31,17 +32,23 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
 }
 
 fn template_faults<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
-    for fault in &analysis.update.faults {
-        let flaw = fault.flaw.to_string();
+    for Fault { id, flaw, place } in &analysis.update.faults.new {
         findings
             .on_id(
-                &fault.id,
+                id,
                 Stop,
-                format!("CloudFormation will not accept {}: {flaw}.", fault.id),
+                format!("CloudFormation will not accept {id}: {flaw}."),
             )
-            .at(fault.place.clone())
-            .with_evidence([&Value::text(flaw)])
-            .aws_error(Some(fault.flaw.aws_error()))
+            .at(place.clone())
+            .with_evidence([&Value::text(flaw.to_string())])
+            .aws_error(Some(flaw.aws_error()))
+            .way(Rewrite::CorrectTemplate);
+    }
+    for Fault { id, flaw, place } in &analysis.update.faults.inherited {
+        let message = format!("{id} has a fault that the old side has too: {flaw}.");
+        findings
+            .on_id(id, Note, message)
+            .at(place.clone())
             .way(Rewrite::CorrectTemplate);
     }
 }

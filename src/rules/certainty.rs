@@ -1,0 +1,39 @@
+//! What holds for the findings of every rule: none is surer than the change that it is about.
+
+use super::{Draft, Findings};
+use crate::analysis::Analysis;
+use crate::words::{Impact, Severity};
+
+pub fn weigh<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
+    for draft in &mut findings.drafts {
+        by_its_change(analysis, draft);
+    }
+    let mut stops = findings
+        .drafts
+        .iter_mut()
+        .filter(|draft| stops_on_old_side(draft))
+        .peekable();
+    if stops.peek().is_some() && analysis.update.mends_undeployable_template() {
+        for draft in stops {
+            draft.severity = Severity::Review;
+            draft.is_certain = false;
+            draft.message += " The old template has a fault, so it may never have been deployed.";
+        }
+    }
+}
+
+fn by_its_change<'a>(analysis: &Analysis<'a>, draft: &mut Draft<'a>) {
+    let Some(change) = draft.change else {
+        return;
+    };
+    draft.certain_if(change.proviso.is_none());
+    // A finding on an edit in place holds whether or not another edit replaces the resource.
+    if draft.edit.is_none_or(|edit| edit.effect.impact.replaces()) {
+        draft.certain_if(change.impact != Impact::MayReplace);
+        draft.resting_on(analysis.guesses.basis_of(change.id()));
+    }
+}
+
+fn stops_on_old_side(draft: &Draft<'_>) -> bool {
+    draft.severity == Severity::Stop && draft.change.is_some_and(|change| change.old.is_some())
+}
