@@ -22,11 +22,14 @@ pub const RULE: Rule = Rule {
 
 fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
     let mut missed_checks = Vec::new();
+    // Several rows can leave the same question open.
+    let mut asked = foldhash::HashSet::default();
     for doubt in findings.doubts.clone() {
         match doubt.hides() {
             Hides::Anything => report(analysis, &doubt, Review, findings),
             Hides::RoutineWork => report(analysis, &doubt, Note, findings),
             hides if !could_hide_stop(analysis, hides) => {}
+            _ if !asked.insert(doubt.in_words(analysis.update.name())) => {}
             _ if doubt.id().is_some() => report(analysis, &doubt, Review, findings),
             _ => missed_checks.push(doubt),
         }
@@ -75,7 +78,8 @@ fn report<'a>(
 /// One role that lacks several permissions is one thing to decide.
 fn report_together<'a>(analysis: &Analysis<'a>, doubts: &[Doubt], findings: &mut Findings<'a>) {
     let stack = analysis.update.name();
-    let missed = distinct(doubts.iter().map(|doubt| doubt.in_words(stack))).join("; ");
+    let missed: Vec<_> = doubts.iter().map(|doubt| doubt.in_words(stack)).collect();
+    let missed = missed.join("; ");
     let message = format!("What could not be checked may hide a stop: {missed}.");
     let draft = findings.on_stack(stack, Review, message);
     draft

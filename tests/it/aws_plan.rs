@@ -202,6 +202,26 @@ fn a_large_template_goes_through_the_bucket_or_is_predicted() {
 }
 
 #[test]
+fn an_upload_is_signed_for_s3_and_its_refusal_is_named() {
+    let aws = Aws::with_faults(account(json!({})), |call| {
+        (call["Action"] == "PutObject").then(|| error("AccessDenied", "Access Denied"))
+    });
+    let large = template("pk") + &"# padding\n".repeat(6000);
+    plan(&aws, &large, "--s3-bucket store")
+        .fails_with(&["s3:PutObject failed", "Allow that action"]);
+
+    let signature = &aws.calls("PutObject")[0]["Authorization"];
+    assert!(
+        signature.contains("/us-east-1/s3/aws4_request"),
+        "{signature}"
+    );
+    assert!(
+        signature.contains("host;x-amz-content-sha256;x-amz-date"),
+        "{signature}"
+    );
+}
+
+#[test]
 fn where_no_set_can_be_made_it_predicts_and_says_so() {
     let report = plan(&Aws::start(Account::default()), &template("pk"), "").report();
     assert_eq!(report.changes(), ["Orders add"]);

@@ -172,3 +172,85 @@ fn no_secret_reaches_a_report_an_error_a_saved_file_or_a_diff() {
         }
     }
 }
+
+#[test]
+fn a_secret_is_known_by_its_type_its_text_or_where_it_flows() {
+    let resources = [
+        "{Type: AWS::ApiGateway::ApiKey, Properties: {Value: SECRET@N}}",
+        "{Type: Custom::Hook, Properties: {BillingKey: SECRET@N}}",
+        "{Type: AWS::SNS::Subscription, Properties: {Endpoint: 'https://a:SECRET@N/x9@example.com'}}",
+        "{Type: AWS::SNS::Subscription, Properties: {Endpoint: !Sub 'https://${Open}:SECRET@N@a.com'}}",
+    ];
+    for resource in resources {
+        let template =
+            format!("Parameters: {{Open: {{Type: String}}}}\nResources: {{R: {resource}}}");
+        let sandbox = Sandbox::pair(&template.replace("@N", "1"), &template.replace("@N", "2"));
+        let ran = sandbox.run("diff old.yaml new.yaml --show-values --format json");
+        assert_eq!(ran.report().changes().len(), 1);
+        assert!(!ran.stdout.contains("SECRET"), "{resource}");
+    }
+}
+
+#[test]
+fn a_parameter_that_feeds_a_secret_is_not_shown_as_the_cause_of_a_list_that_grows() {
+    let template = |default: &str, more: &str| {
+        format!(
+            "Parameters: {{Admin: {{Type: String, Default: {default}}}}}\n\
+             Resources: {{Seed: {{Type: Custom::Users, Properties: \
+             {{Users: [{{Password: !Ref Admin}}{more}]}}}}}}"
+        )
+    };
+    let sandbox = Sandbox::pair(
+        &template("SECRET-one", ""),
+        &template("SECRET-two", ", {Name: b}"),
+    );
+    let shown = assert_clean(&sandbox, "diff old.yaml new.yaml --all");
+    assert!(shown.contains("parameter Admin"));
+}
+
+const PHRASE: &str = "
+Parameters: {Phrase: {Type: String, Default: SECRET-default, NoEcho: true}}
+Resources: {Setting: {Type: AWS::SSM::Parameter, Properties: {Value: !Ref Phrase}}}";
+
+#[test]
+fn the_reason_for_which_a_set_failed_is_given_without_the_secret_that_it_quotes() {
+    let failure = json!({ "Status": "FAILED", "StatusReason": "SECRET-default breaks rule C7" });
+    let set = merged(change_set("app", "update", PHRASE, Vec::new()), failure);
+    let mut account = Account {
+        change_sets: vec![set.clone()],
+        ..Account::default()
+    };
+    account.stack("app", "Resources: {}", json!({}));
+    let aws = Aws::start(account);
+    let sandbox = aws.sandbox(&[("set.json", &set.to_string()), ("new.yaml", PHRASE)]);
+    for arguments in [
+        "--stack app --change-set update",
+        "set.json --old new.yaml --new new.yaml",
+    ] {
+        sandbox
+            .run(&format!("review {arguments}"))
+            .fails_with(&["failed: **** breaks rule C7"]);
+    }
+}
+
+#[test]
+fn a_deployed_value_is_masked_in_the_update_that_makes_it_a_secret() {
+    let values = json!([{ "ParameterKey": "Phrase", "ParameterValue": "SECRET-deployed" }]);
+    let mut account = Account::default();
+    account.stack(
+        "app",
+        &PHRASE.replace("true", "false"),
+        json!({ "Parameters": values }),
+    );
+    let aws = Aws::start(account);
+    let sandbox = aws.sandbox(&[("new.yaml", PHRASE)]);
+    assert_clean(
+        &sandbox,
+        "diff --stack app new.yaml --param Phrase=SECRET-new --save saved.json",
+    );
+    assert!(!sandbox.read("saved.json").contains("SECRET"));
+    assert_eq!(
+        sandbox.report("review saved.json").changes(),
+        ["Setting update"]
+    );
+}

@@ -123,6 +123,10 @@ fn call_of(request: &Request) -> Call {
         "PUT" => Call::from([
             ("Action".into(), "PutObject".into()),
             ("Key".into(), request.target.clone()),
+            (
+                "Authorization".into(),
+                request.headers["authorization"].clone(),
+            ),
         ]),
         _ => form_urlencoded::parse(request.body.as_bytes())
             .into_owned()
