@@ -16,7 +16,7 @@ pub struct Claim<'a> {
     pub key: Vec<Value>,
     pub ranges: Vec<Value>,
     /// Those of the ranges that are known.
-    nets: Vec<IpNet>,
+    pub nets: Vec<IpNet>,
     pub differs: Value,
     /// The paths of the name.
     pub paths: Vec<&'static str>,

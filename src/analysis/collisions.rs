@@ -1,13 +1,13 @@
 //! Where a new resource claims what an old one still holds. CloudFormation creates first and
 //! deletes last.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
+use super::holdings::Holdings;
 use super::{Claim, Renames, claims_of};
 use crate::behavior::overlay::{Basis, KeyRow};
 use crate::change::{Doubt, Reason, Relation, ResourceChange, Update};
 use crate::template::Resource;
-use crate::value::Value;
 use crate::words::{Impact, LogicalId, Severity};
 
 pub struct Collision<'a> {
@@ -24,9 +24,6 @@ pub struct Collisions<'a> {
     kept_in_place: HashSet<&'a LogicalId>,
 }
 
-/// The claims of the deployed resources, by their space and key.
-type Held<'a> = HashMap<(&'a str, Vec<Value>), Vec<(&'a Resource, Claim<'a>)>>;
-
 impl<'a> Collisions<'a> {
     pub fn find(update: &'a Update, renames: &Renames<'a>) -> Self {
         let wanted = update
@@ -38,7 +35,7 @@ impl<'a> Collisions<'a> {
             .iter()
             .flat_map(|(_, claims)| claims)
             .map(|claim| claim.space);
-        let held = held_in(&spaces.collect(), update);
+        let holdings = Holdings::in_spaces(&spaces.collect(), update.old_stack());
 
         let mut collisions = Self::default();
         for (claimant, claims) in wanted {
@@ -50,7 +47,7 @@ impl<'a> Collisions<'a> {
             };
             match claims
                 .iter()
-                .find_map(|claim| contest.collision(claim, &held))
+                .find_map(|claim| contest.collision(claim, &holdings))
             {
                 Some(collision) => collisions.add(collision, predecessor),
                 None => collisions.doubts.extend(contest.undecided(&claims)),
@@ -113,26 +110,6 @@ fn can_be_claimed_in_place(row: &KeyRow) -> bool {
     row.in_place || row.cleanup
 }
 
-fn held_in<'a>(spaces: &HashSet<&str>, update: &'a Update) -> Held<'a> {
-    let mut held = Held::default();
-    for holder in update.old_stack().all() {
-        let mut shared = holder
-            .behavior
-            .overlay
-            .key
-            .iter()
-            .filter_map(|row| row.space.as_deref());
-        if spaces.contains(holder.kind.as_str()) || shared.any(|space| spaces.contains(space)) {
-            for claim in claims_of(holder, update.old_stack()) {
-                held.entry((claim.space, claim.key.clone()))
-                    .or_default()
-                    .push((holder, claim));
-            }
-        }
-    }
-    held
-}
-
 /// One change that makes claims.
 struct Contest<'a> {
     update: &'a Update,
@@ -142,17 +119,11 @@ struct Contest<'a> {
 }
 
 impl<'a> Contest<'a> {
-    fn collision(&self, claim: &Claim<'a>, held: &Held<'a>) -> Option<Collision<'a>> {
-        let rivals = held.get(&(claim.space, claim.key.clone()))?;
-        // The predecessor explains most, so it is tried first.
-        let own = self.predecessor.into_iter().flat_map(|old| {
-            rivals
-                .iter()
-                .filter(|(holder, _)| std::ptr::eq(*holder, old))
-        });
-        let (holder, _) = own
-            .chain(rivals.iter().rev())
-            .find(|(holder, held)| claim.overlaps(held) && self.clashes(claim, holder, held))?;
+    fn collision(&self, claim: &Claim<'a>, holdings: &Holdings<'a>) -> Option<Collision<'a>> {
+        let mut met = holdings.met_by(claim, self.predecessor);
+        let holder = met
+            .find(|held| self.clashes(claim, held.holder, &held.claim))?
+            .holder;
         Some(Collision {
             claimant: self.claimant,
             holder,

@@ -11,6 +11,7 @@ mod doubts;
 mod exports;
 mod graph;
 mod guesses;
+mod holdings;
 mod needs;
 mod reach;
 mod references;

@@ -19,7 +19,7 @@ pub use effect::{Effect, MatchedRow};
 use overlay::Overlay;
 pub use schema::Schema;
 pub use shapes::shapes_fact;
-pub use situation::{Body, Neighbors, Situation, Versions};
+pub use situation::{Answers, Body, Neighbors, Situation, Versions};
 
 /// Where a type's name starts and ends, and where its schema, its overlay and the next type start.
 type Offsets = [u32; 5];

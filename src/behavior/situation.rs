@@ -1,5 +1,10 @@
 //! What a row's conditions are asked about: a resource before and after, and the stack around it.
 
+use std::cell::RefCell;
+
+use foldhash::HashMap;
+
+use super::overlay::OfType;
 use crate::value::{Hole, Value};
 use crate::words::{LogicalId, Truth};
 
@@ -44,6 +49,23 @@ pub struct Situation<'a> {
     pub row_paths: &'a [String],
     /// An old and a new list item, inside which paths are read.
     pub items: Option<[&'a Value; 2]>,
+    pub answers: Option<&'a Answers>,
+}
+
+/// What has been asked of other resources. Many rules of one group would each ask it the same.
+#[derive(Default)]
+pub struct Answers(RefCell<HashMap<(*const OfType, LogicalId), Truth>>);
+
+impl Answers {
+    pub(super) fn recall(
+        &self,
+        question: &OfType,
+        about: &LogicalId,
+        ask: impl FnOnce() -> Truth,
+    ) -> Truth {
+        let key = (std::ptr::from_ref(question), about.clone());
+        *self.0.borrow_mut().entry(key).or_insert_with(ask)
+    }
 }
 
 impl<'a> Body<'a> {
@@ -69,12 +91,21 @@ impl<'a> Situation<'a> {
             neighbors: None,
             row_paths: &[],
             items: None,
+            answers: None,
         }
     }
 
     pub fn among(self, neighbors: &'a dyn Neighbors) -> Self {
         Self {
             neighbors: Some(neighbors),
+            ..self
+        }
+    }
+
+    /// Only for a finished update, whose answers no longer change.
+    pub fn remembering(self, answers: &'a Answers) -> Self {
+        Self {
+            answers: Some(answers),
             ..self
         }
     }

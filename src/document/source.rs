@@ -89,15 +89,22 @@ impl SourceText {
         if self.text.is_empty() {
             return at.max(1) as usize;
         }
-        let starts = self.line_starts.get_or_init(|| {
+        self.line_starts().partition_point(|start| *start <= at) + 1
+    }
+
+    /// Of every line but the first.
+    fn line_starts(&self) -> &[u32] {
+        self.line_starts.get_or_init(|| {
             let ends = self.text.match_indices('\n');
             ends.map(|(end, _)| end as u32 + 1).collect()
-        });
-        starts.partition_point(|start| *start <= at) + 1
+        })
     }
 
     pub fn line_start(&self, at: usize) -> usize {
-        self.text[..at].rfind('\n').map_or(0, |end| end + 1)
+        match self.line(at as u32) {
+            1 => 0,
+            line => self.line_starts()[line - 2] as usize,
+        }
     }
 
     pub fn error(&self, at: u32, message: impl Display) -> Error {

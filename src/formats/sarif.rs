@@ -1,44 +1,73 @@
 //! SARIF 2.1.0, for code-scanning views.
 
+use serde::{Serialize, Serializer};
 use serde_json::{Value as Json, json};
 
 use crate::report::{Finding, Location, Report, RuleText, Severity, StackReport, rule_texts};
 use crate::words::text::{self, url_path};
 
+#[derive(Serialize)]
+struct SarifLog<'a> {
+    #[serde(rename = "$schema")]
+    schema: &'static str,
+    version: &'static str,
+    runs: [SarifRun<'a>; 1],
+}
+
+#[derive(Serialize)]
+struct SarifRun<'a> {
+    tool: Json,
+    invocations: [Json; 1],
+    #[serde(serialize_with = "results")]
+    results: &'a Report,
+}
+
 impl Report {
     /// The report as SARIF 2.1.0.
     pub fn to_sarif(&self) -> String {
-        let rules: Vec<_> = rule_texts().map(rule).collect();
-        let mut results = Vec::new();
-        let mut notifications: Vec<_> = self
-            .errors
-            .iter()
-            .map(|error| notification("error", error))
-            .collect();
-        for stack in &self.stacks {
-            results.extend(stack.findings.iter().map(|finding| result(stack, finding)));
-            for line in &stack.unknowns {
-                notifications.push(notification("note", &format!("{}: {line}", stack.name)));
-            }
-        }
-
-        text::json(&json!({
-            "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
-            "version": "2.1.0",
-            "runs": [{
-                "tool": { "driver": {
-                    "name": "cfnrisk",
-                    "version": env!("CARGO_PKG_VERSION"),
-                    "rules": rules,
-                } },
-                "invocations": [{
-                    "executionSuccessful": self.errors.is_empty(),
-                    "toolExecutionNotifications": notifications,
-                }],
-                "results": results,
+        text::json(&SarifLog {
+            schema: "https://json.schemastore.org/sarif-2.1.0.json",
+            version: "2.1.0",
+            runs: [SarifRun {
+                tool: tool(),
+                invocations: [invocation(self)],
+                results: self,
             }],
-        }))
+        })
     }
+}
+
+fn tool() -> Json {
+    json!({ "driver": {
+        "name": "cfnrisk",
+        "version": env!("CARGO_PKG_VERSION"),
+        "rules": rule_texts().map(rule).collect::<Json>(),
+    } })
+}
+
+fn invocation(report: &Report) -> Json {
+    let errors = report
+        .errors
+        .iter()
+        .map(|error| notification("error", error));
+    let mut notifications: Vec<_> = errors.collect();
+    for stack in &report.stacks {
+        for line in &stack.unknowns {
+            notifications.push(notification("note", &format!("{}: {line}", stack.name)));
+        }
+    }
+    json!({
+        "executionSuccessful": report.errors.is_empty(),
+        "toolExecutionNotifications": notifications,
+    })
+}
+
+/// One at a time, since a tree of them all takes many times the room of its text.
+fn results<S: Serializer>(report: &&Report, out: S) -> Result<S::Ok, S::Error> {
+    let stacks = report.stacks.iter();
+    out.collect_seq(
+        stacks.flat_map(|stack| stack.findings.iter().map(|found| result(stack, found))),
+    )
 }
 
 fn level(severity: Severity) -> &'static str {

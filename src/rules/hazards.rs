@@ -3,7 +3,7 @@
 use super::Draft;
 use super::prelude::*;
 use crate::behavior::overlay::{HazardRow, Occasion};
-use crate::behavior::{Situation, kept_items};
+use crate::behavior::{Answers, Situation, kept_items};
 use crate::change::Edit;
 use crate::value::PropertyPath;
 use crate::words::{RuleId, Truth};
@@ -28,13 +28,14 @@ pub fn report<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
 
 /// The rows of the running rule that hold. Those that may hold become doubts.
 pub fn matching<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) -> Vec<Hazard<'a>> {
+    let answers = Answers::default();
     let mut hazards = Vec::new();
     for change in analysis.changes() {
         for row in &change.resource().behavior.overlay.hazard {
             if RuleId::from(row.rule) != findings.rule || !is_occasion(change, row.on) {
                 continue;
             }
-            for (hazard, holds) in candidates(analysis, change, row) {
+            for (hazard, holds) in candidates(analysis, change, row, &answers) {
                 match holds {
                     Truth::No => {}
                     Truth::Maybe => findings.doubts.push(hazard.doubt()),
@@ -64,9 +65,13 @@ fn candidates<'a>(
     analysis: &Analysis<'a>,
     change: &'a ResourceChange,
     row: &'static HazardRow,
+    answers: &Answers,
 ) -> Vec<(Hazard<'a>, Truth)> {
     let comparer = analysis.update.comparer();
-    let whole = comparer.situation_of(change).for_row(&row.paths);
+    let whole = comparer
+        .situation_of(change)
+        .for_row(&row.paths)
+        .remembering(answers);
     if row.paths.is_empty() {
         return vec![(
             Hazard::new(change, None, row, ""),

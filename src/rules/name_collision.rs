@@ -133,11 +133,17 @@ fn check_move<'a>(analysis: &Analysis<'a>, rename: &Pairing<'a>, findings: &mut 
 
 fn kept_claim<'a>(analysis: &Analysis<'a>, rename: &Pairing<'a>) -> Option<Claim<'a>> {
     let wanted = claims_of(rename.new, analysis.update.new_stack());
+    let mut by_key: foldhash::HashMap<_, Vec<_>> = foldhash::HashMap::default();
+    for claim in &wanted {
+        by_key.entry(&claim.key).or_default().push(claim);
+    }
     let mut held = claims_of(rename.old, analysis.update.old_stack()).into_iter();
     held.find(|claim| {
-        wanted
-            .iter()
-            .any(|other| other.key == claim.key && other.overlaps(claim))
+        by_key
+            .get(&claim.key)
+            .into_iter()
+            .flatten()
+            .any(|new| new.overlaps(claim))
     })
 }
 

@@ -77,3 +77,25 @@ fn stacks_that_all_move_are_not_compared_each_with_each() {
     let report = run_within(&sandbox, 60, "diff old new --format json").report();
     assert_eq!(report.renames().len(), 2 * STACKS);
 }
+
+#[test]
+fn running_out_of_memory_is_an_error_and_no_abort() {
+    let sandbox = Sandbox::pair(&named_queues(10_000, "a"), &named_queues(10_000, "b"));
+    let program = env!("CARGO_BIN_EXE_cfnrisk");
+    let script = format!("-c 'ulimit -d 60000; exec \"$0\" diff old.yaml new.yaml' '{program}'");
+    Ran::from(sandbox.program("bash", &script).output().unwrap()).fails_with(&["out of memory"]);
+}
+
+#[test]
+fn the_rules_of_one_group_do_not_each_search_all_the_others() {
+    let group = json!({ "Resources": { "Group": { "Type": "AWS::EC2::SecurityGroup" } } });
+    let mut with_rules = group.clone();
+    for port in 0..9000 {
+        let properties = json!({ "GroupId": { "Ref": "Group" }, "FromPort": port });
+        with_rules["Resources"][format!("Rule{port}")] =
+            json!({ "Type": "AWS::EC2::SecurityGroupEgress", "Properties": properties });
+    }
+    let sandbox = Sandbox::pair(&group.to_string(), &with_rules.to_string());
+    let report = run_within(&sandbox, 60, "diff old.yaml new.yaml --format json").report();
+    assert_eq!(report.findings().len(), 9000);
+}

@@ -194,7 +194,12 @@ impl<'a> Question<'a> {
         // A parameter or an import names something outside the stack, which is no neighbor.
         let target = value.target().and_then(|id| neighbors.resource(id));
         let target = target.filter(|target| target.kind == wanted.kind);
-        some_neighbor(target, &wanted.when, neighbors)
+        match self.situation.answers.zip(target) {
+            Some((answers, target)) => answers.recall(wanted, target.id, || {
+                some_neighbor([target], &wanted.when, neighbors)
+            }),
+            None => some_neighbor(target, &wanted.when, neighbors),
+        }
     }
 
     fn some_user(

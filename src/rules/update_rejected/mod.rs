@@ -4,6 +4,7 @@ use super::hazards;
 use super::prelude::*;
 use crate::analysis::{Policy, Release};
 use crate::behavior::overlay::PolicyValue;
+use crate::change::{Faults, Update};
 use crate::template::Fault;
 
 pub const RULE: Rule = Rule {
@@ -22,17 +23,21 @@ pub const RULE: Rule = Rule {
 fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
     hazards::report(analysis, findings);
     template_faults(analysis, findings);
+    let mut unchanged = Unchanged::default();
     for change in analysis.changes() {
         new_type(change, findings);
         snapshot_policy(change, findings);
         misspelled_policies(change, findings);
-        empty_release(analysis, change, findings);
+        empty_release(analysis, change, &mut unchanged, findings);
     }
     by_the_stack::check(analysis, findings);
 }
 
 fn template_faults<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
-    for Fault { id, flaw, place } in &analysis.update.faults.new {
+    const MOST: usize = 1000;
+
+    let Faults { new, inherited } = &analysis.update.faults;
+    for Fault { id, flaw, place } in new.iter().take(MOST) {
         findings
             .on_id(
                 id,
@@ -44,7 +49,13 @@ fn template_faults<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
             .aws_error(Some(flaw.aws_error()))
             .way(Rewrite::CorrectTemplate);
     }
-    for Fault { id, flaw, place } in &analysis.update.faults.inherited {
+    if new.len() > MOST {
+        let message = format!("The template has {} more such faults.", new.len() - MOST);
+        findings
+            .on_stack(analysis.update.name(), Stop, message)
+            .way(Rewrite::CorrectTemplate);
+    }
+    for Fault { id, flaw, place } in inherited.iter().take(MOST) {
         let message = format!("{id} has a fault that the old side has too: {flaw}.");
         findings
             .on_id(id, Note, message)
@@ -117,10 +128,19 @@ fn misspelled_policies<'a>(change: &'a ResourceChange, findings: &mut Findings<'
     }
 }
 
+/// For each type of release and original: whether a deployed release already holds all of it.
+type Unchanged<'a> = foldhash::HashMap<(&'a str, &'a LogicalId), bool>;
+
+fn is_released_already(release: Release<'_>, original: &LogicalId, update: &Update) -> bool {
+    let change = update.changes.get(original);
+    !change.is_some_and(|change| release.is_touched_by(change)) && release.has_deployed_twin(update)
+}
+
 /// A new version of something that has not changed.
 fn empty_release<'a>(
     analysis: &Analysis<'a>,
     change: &'a ResourceChange,
+    unchanged: &mut Unchanged<'a>,
     findings: &mut Findings<'a>,
 ) {
     if !matches!(change.impact, Impact::Add | Impact::Replace) {
@@ -130,11 +150,9 @@ fn empty_release<'a>(
     for release in Release::all_of(change.resource()) {
         if let Some(aws_error) = &release.row.needs_change
             && let Some(original) = release.original()
-            && !update
-                .changes
-                .get(original)
-                .is_some_and(|change| release.is_touched_by(change))
-            && release.has_deployed_twin(update)
+            && *unchanged
+                .entry((&release.resource.kind, original))
+                .or_insert_with(|| is_released_already(release, original, update))
         {
             let message = format!(
                 "{} is a new version of {original}, but nothing that a version holds has changed.",
