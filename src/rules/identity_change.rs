@@ -133,6 +133,10 @@ fn consequence(identity: &Identity<'_>, successor: Option<&Resource>) -> String 
             "its name {} goes, and whoever calls it by that name no longer finds it",
             listed(claim.claimed().iter().map(Value::quoted), 2)
         ),
+        Identity::Outputs(outputs) if outputs.len() > 1 => format!(
+            "the values of the outputs {} change, and whoever has read them holds the old ones",
+            listed(outputs, 3)
+        ),
         Identity::Outputs(outputs) => format!(
             "the value of the output {} changes, and whoever has read it holds the old one",
             listed(outputs, 3)

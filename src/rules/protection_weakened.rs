@@ -1,6 +1,7 @@
 use super::hazards;
 use super::prelude::*;
 use crate::analysis::Policy;
+use crate::words::Truth;
 
 pub const RULE: Rule = Rule {
     severity: Review,
@@ -61,7 +62,7 @@ fn weaker_policy<'a>(
             .certain_if(after.fate != Fate::Unknown && before.fate != Fate::Unknown)
             .way(Keep::Policy {
                 policy,
-                value: before.setting.to_string(),
+                setting: before.setting,
             });
     } else if !old.is_seen() {
         let reason = Reason::PolicyNotShown {
@@ -72,13 +73,20 @@ fn weaker_policy<'a>(
 }
 
 fn protection_off<'a>(change: &'a ResourceChange, findings: &mut Findings<'a>) {
-    if let Some((old, new)) = change.both()
-        && let Some(row) = old.protection()
-        && new.protection().is_none()
-        && let Some(edit) = change.edit_at(&row.path)
-    {
-        let is_certain = !new.get(&row.path).is_hole();
-        let verb = if is_certain { "is" } else { "may be" };
+    let Some((old, new)) = change.both() else {
+        return;
+    };
+    for row in &old.behavior.overlay.protection {
+        let is_switched_off = old.is_protected_by(row).and(!new.is_protected_by(row));
+        // With no values in a reply it may just as well be switched on.
+        let Some(edit) = change.edit_at(&row.path).filter(|_| old.is_seen()) else {
+            continue;
+        };
+        let verb = match is_switched_off {
+            Truth::Yes => "is",
+            Truth::Maybe => "may be",
+            Truth::No => continue,
+        };
         let message = format!(
             "The deletion protection of {} {verb} switched off, so a later edit can delete it.",
             old.id
@@ -87,7 +95,7 @@ fn protection_off<'a>(change: &'a ResourceChange, findings: &mut Findings<'a>) {
             .on(change, Review, message)
             .edit(edit)
             .resting_on(row.basis)
-            .certain_if(is_certain)
+            .certain_if(is_switched_off.is_yes())
             .way(Keep::Protection);
     }
 }

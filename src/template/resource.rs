@@ -133,10 +133,19 @@ impl Resource {
 
     /// The property that blocks deletion, if it is switched on.
     pub fn protection(&self) -> Option<&'static ProtectionRow> {
-        self.behavior.overlay.protection.iter().find(|row| {
-            let mut settings = self.select(&row.path).into_iter().filter_map(Value::known);
-            settings.any(|text| row.on.iter().any(|on| on.eq_ignore_ascii_case(text)))
-        })
+        let mut rows = self.behavior.overlay.protection.iter();
+        rows.find(|row| self.is_protected_by(row).is_yes())
+    }
+
+    pub fn is_protected_by(&self, row: &ProtectionRow) -> Truth {
+        Truth::any(
+            self.select(&row.path)
+                .into_iter()
+                .map(|setting| match setting.known() {
+                    Some(text) => row.on.iter().any(|on| on.eq_ignore_ascii_case(text)).into(),
+                    None => Truth::Maybe,
+                }),
+        )
     }
 
     /// The form of what `Ref` returns, where that is known.

@@ -130,7 +130,7 @@ impl fmt::Display for Unexpanded {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Macro(name) => write!(out, "the macro {name}"),
-            Self::Loop(key) => write!(out, "{key}, whose list is not known"),
+            Self::Loop(key) => write!(out, "the loop {key} over an unknown list"),
             Self::TransformIn(section) => write!(out, "the Fn::Transform in {section}"),
             Self::AmongResources(key) => write!(out, "the {key} among the resources"),
             Self::InResource => out.write_str("its Fn::Transform"),

@@ -159,3 +159,26 @@ fn a_look_up_that_fails_is_a_review_only_where_it_could_hide_a_stop() {
         assert_eq!(sandbox.report("review saved.json"), live);
     }
 }
+
+#[test]
+fn an_include_that_fills_one_mapping_is_seen_to_change_and_makes_no_fault() {
+    let template = "
+Mappings: {Names: {Fn::Transform: {Name: AWS::Include, Parameters: {Location: 's3://a/{}'}}}}
+Resources: {Jobs: {Type: AWS::SQS::Queue, Properties: {QueueName: !FindInMap [Names, a, b]}}}";
+    assert_eq!(
+        edited(template, ["1", "2"]).findings(),
+        ["review not-analyzed Mappings"]
+    );
+    assert!(edited(template, ["1", "1"]).all("findings").is_empty());
+}
+
+#[test]
+fn protection_that_may_have_been_on_is_not_switched_off_in_silence() {
+    let template = "
+Parameters: {Open: {Type: String}}
+Resources: {Db: {Type: AWS::RDS::DBInstance, Properties: {DeletionProtection: {}}}}";
+    let off = edited(template, ["!Ref Open", "false"]);
+    assert_eq!(off.findings(), ["review protection-weakened Db"]);
+    assert_eq!(edited(template, ["!Ref Open", "true"]).verdict(), "pass");
+    assert_eq!(edited(template, ["false", "!Ref Open"]).verdict(), "pass");
+}

@@ -177,6 +177,9 @@ fn no_secret_reaches_a_report_an_error_a_saved_file_or_a_diff() {
 fn a_secret_is_known_by_its_type_its_text_or_where_it_flows() {
     let resources = [
         "{Type: AWS::ApiGateway::ApiKey, Properties: {Value: SECRET@N}}",
+        "{Type: AWS::SNS::Subscription, Properties: {Endpoint: 'https://ghp_SECRET@N@a.com/b'}}",
+        "{Type: AWS::SNS::Subscription, Properties: {Endpoint: 'https://hooks.slack.com/SECRET@N'}}",
+        "{Type: AWS::SNS::Topic, Properties: {DisplayName: xoxb-0123456789-SECRET@N}}",
         "{Type: Custom::Hook, Properties: {BillingKey: SECRET@N}}",
         "{Type: AWS::SNS::Subscription, Properties: {Endpoint: 'https://a:SECRET@N/x9@example.com'}}",
         "{Type: AWS::SNS::Subscription, Properties: {Endpoint: !Sub 'https://${Open}:SECRET@N@a.com'}}",
@@ -253,4 +256,18 @@ fn a_deployed_value_is_masked_in_the_update_that_makes_it_a_secret() {
         sandbox.report("review saved.json").changes(),
         ["Setting update"]
     );
+}
+
+#[test]
+fn a_diff_blanks_a_password_wherever_it_is_written_again() {
+    let template = "
+Resources:
+  {}: {Type: AWS::RDS::DBInstance, Properties: {MasterUserPassword: SECRET-word}}
+Outputs:
+  Login: {Value: !Sub 'mysql -h ${{}.Endpoint.Address} -pSECRET-word'}";
+    let sandbox = Sandbox::pair(
+        &template.replace("{}", "Db"),
+        &template.replace("{}", "Main"),
+    );
+    assert!(assert_clean(&sandbox, "fix old.yaml new.yaml").contains("${Db.Endpoint.Address}"));
 }

@@ -26,6 +26,7 @@ fn a_report_replaces_no_input_under_any_name() {
     sandbox.write("values.json", "{}");
     sandbox.write("cfnrisk.toml", "version = 1");
     sandbox.write("unread.yaml", table("Other", "id"));
+    sandbox.write("unread.params.json", "{}");
     symlink("values.json", sandbox.path("link")).unwrap();
     for name in [
         "new.yaml",
@@ -34,6 +35,7 @@ fn a_report_replaces_no_input_under_any_name() {
         "link",
         "cfnrisk.toml",
         "unread.yaml",
+        "unread.params.json",
     ] {
         let before = sandbox.read(name);
         let ran = sandbox.run(&format!(

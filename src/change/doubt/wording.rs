@@ -60,15 +60,16 @@ impl Doubt {
                 format!("the templates of the nested stacks {ids} are not at hand")
             }
             Reason::UnchangedMacroUsers(ids) => format!(
-                "{} use a module, a macro or a remote include, whose content was not seen",
+                "what a module, a macro or a remote include makes of {} was not seen",
                 listed(ids, 5)
             ),
 
             Reason::UndecidedHazard { path, rule, .. } => format!(
-                "{id}.{path} has a value that is not known, so {rule} was not checked for it"
+                "{id}.{path} changes, and {rule} was not checked for it, since that depends on a \
+                 value that is not known"
             ),
             Reason::UndecidedKey { what, .. } => {
-                format!("the {what} of {id} is not known, so it may collide with the deployed one")
+                format!("{id} may collide with the deployed one, since its {what} is not known")
             }
             Reason::PolicyNotShown { policy } => {
                 format!("the {policy} of {id} changes, and the reply does not show how")

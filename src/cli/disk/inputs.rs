@@ -8,7 +8,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use same_file::is_same_file;
 
 use crate::document::{Disk, Files, SourceText, read_limited};
-use crate::sources::project::is_template_file;
+use crate::sources::project::{is_settings_file, is_template_file};
 use crate::words::{Result, bail};
 
 /// The disk, for every file that the command takes as input.
@@ -71,6 +71,8 @@ pub fn check_may_replace(flag: &str, path: &Path) -> Result<()> {
         "a template"
     } else if INPUTS.has(path) {
         "a file that this command uses"
+    } else if is_settings_file(&Disk, path) {
+        "a file of parameters or settings"
     } else {
         return Ok(());
     };

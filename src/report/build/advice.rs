@@ -1,6 +1,6 @@
 //! The one place where advice becomes words.
 
-use crate::analysis::{Data, Policy, Repair};
+use crate::analysis::{Data, Policy, Repair, Setting};
 use crate::behavior::overlay::{PolicyValue, RowStep};
 use crate::rules::advice::{Advice, Chore, Deployment, Keep, Rewrite, Step};
 use crate::template::Resource;
@@ -73,7 +73,12 @@ fn keep(step: &Keep<'_>) -> String {
         Keep::Input { origin, before } => format!("Keep {origin} {}.", as_it_was(before)),
         Keep::Value { id, path, before } => format!("Keep {id}.{path} {}.", as_it_was(before)),
         Keep::Output(id) => format!("Keep the output {id} as it is deployed."),
-        Keep::Policy { policy, value } => format!("Keep {policy}: {value}."),
+        Keep::Policy {
+            policy,
+            setting: Setting::NotSeen,
+        } => format!("Keep {policy} as it is deployed."),
+        Keep::Policy { policy, setting } => format!("Keep {policy}: {setting}."),
+        Keep::Condition(id) => format!("Keep the condition of {id} as it is deployed."),
         Keep::Protection => {
             "Keep it on, unless this is the first step of deleting the resource.".into()
         }
@@ -285,8 +290,8 @@ fn chore(step: &Chore<'_>) -> String {
             "Give the deployed values with --old-params and --new-params, and run this again."
         }
         Chore::GiveValue => {
-            "Give the value with --param or a parameter file, review a change set that has its \
-             values, or check it yourself."
+            "Check it yourself, or give what is missing: a parameter's value with --param, or a \
+             change set with its property values."
         }
         Chore::MendInput => "Correct the file that is named, and run this again.",
         Chore::GiveNestedTemplate => {

@@ -140,7 +140,7 @@ fn event(analysis: &Analysis<'_>, change: &ResourceChange) -> String {
         Impact::Remove if update.new_stack().switched_off.contains_key(id) => {
             format!("{id} is left out, as its condition is false")
         }
-        Impact::Remove if change.new.is_some() => format!("{id} gets another condition"),
+        Impact::Remove if change.new.is_some() => format!("the condition of {id} changes"),
         Impact::Remove => format!("{id} is no longer in the template"),
         Impact::Add | Impact::Import => format!("{id} is new"),
         impact => format!("{id}: {}", impact.name()),

@@ -44,6 +44,9 @@ fn what_to_keep<'a>(analysis: &Analysis<'a>, start: Hop<'a>) -> Option<Keep<'a>>
             before: &edit.before,
         });
     }
+    if start.change.impact == Impact::Remove && start.change.new.is_some() {
+        return Some(Keep::Condition(&resource.id));
+    }
     let is_removed = start.change.impact == Impact::Remove && !analysis.update.deletes_stack();
     is_removed.then_some(Keep::Resource(resource))
 }

@@ -5,7 +5,7 @@ mod avoid;
 pub use avoid::avoid;
 
 use super::Filling;
-use crate::analysis::{Data, Policy, Repair};
+use crate::analysis::{Data, Policy, Repair, Setting};
 use crate::behavior::overlay::{PolicyValue, Routes, RowStep};
 use crate::template::Resource;
 use crate::value::{Origin, PropertyPath, Value};
@@ -49,8 +49,9 @@ pub enum Keep<'a> {
     Output(&'a LogicalId),
     Policy {
         policy: Policy,
-        value: String,
+        setting: Setting<'a>,
     },
+    Condition(&'a LogicalId),
     Protection,
     Version,
     FixedName,

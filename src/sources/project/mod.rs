@@ -13,7 +13,7 @@ pub use git::{Revision, git};
 pub use pairing::paired;
 pub use pull_request::ProjectChange;
 pub use reader::ProjectReader;
-pub use scan::is_template_file;
+pub use scan::{is_settings_file, is_template_file};
 
 use crate::change::Audit;
 use crate::pipeline::Bystander;

@@ -11,7 +11,7 @@ use crate::analysis::Needs;
 use crate::change::{Baseline, Comparison, Doubt, Evaluated, Reason, Sides};
 use crate::document::{Place, relative};
 use crate::pipeline::{Job, Run, Task};
-use crate::template::{Environment, Given, Parameters, Template};
+use crate::template::{Environment, Given, Template};
 use crate::words::parallel::in_parallel;
 use crate::words::{Result, bail};
 
@@ -133,18 +133,7 @@ impl<'a> ProjectChange<'a> {
     /// Whether a file that no stack uses has changed, and holds parameter values.
     fn is_stray_parameter_file(&self, path: &Path) -> bool {
         let is_edited = self.base.is_changed(path) && self.old.files.is_file(path);
-        if !is_edited
-            || !self.is_in_scope(path)
-            || !scan::has_ending(path, &["json", "yaml", "yml", "toml"])
-        {
-            return false;
-        }
-        let bytes = self.new.files.glance(path).unwrap_or_default();
-        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-        let signs = ["ParameterKey", "template-file-path", "parameter_overrides"];
-        let is_wrapped = text.contains("\"Parameters\"") && !text.contains("\"Type\"");
-        let looks_like_one = is_wrapped || signs.iter().any(|sign| text.contains(sign));
-        looks_like_one && Parameters::read(self.new.files, path).is_ok()
+        is_edited && self.is_in_scope(path) && scan::is_parameter_file(self.new.files, path)
     }
 
     fn add_bystanders(&self, run: &mut Run, old_paths: Vec<PathBuf>, affected: &HashSet<String>) {

@@ -25,6 +25,13 @@ pub type Filter<'f> = &'f (dyn Fn(&Path, &str) -> bool + Sync);
 
 pub const EVERY_TEMPLATE: Filter<'static> = &|_, _| true;
 
+pub const PARAMETER_ENDINGS: [&str; 4] = [
+    "params.json",
+    "params.yaml",
+    "params.yml",
+    "parameters.json",
+];
+
 struct TemplateFile {
     path: PathBuf,
     template: Result<Template>,
@@ -202,14 +209,7 @@ fn stack_names(files: &[TemplateFile], root: &Path) -> Vec<String> {
 
 /// Where a template's parameters are looked for, in order.
 pub(super) fn parameter_files_beside(template: &Path) -> Vec<PathBuf> {
-    const ENDINGS: [&str; 4] = [
-        "params.json",
-        "params.yaml",
-        "params.yml",
-        "parameters.json",
-    ];
-
-    let mut paths = ENDINGS
+    let mut paths = PARAMETER_ENDINGS
         .map(|ending| template.with_extension(ending))
         .to_vec();
     if template.file_stem().is_some_and(|stem| stem == "template") {

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::reader::{EVERY_TEMPLATE, Filter};
+use super::reader::{EVERY_TEMPLATE, Filter, PARAMETER_ENDINGS};
+use crate::config;
 use crate::document::{Document, Entry, Files, SourceText, normalized};
-use crate::template::Template;
+use crate::template::{Parameters, Template};
 use crate::words::{Error, ErrorKind, Result};
 
 pub fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
@@ -42,6 +43,30 @@ pub fn is_template_file(files: &dyn Files, path: &Path) -> bool {
     template_at(files, path, EVERY_TEMPLATE).is_some()
 }
 
+/// By its content, which a flat map of values does not show.
+pub fn is_parameter_file(files: &dyn Files, path: &Path) -> bool {
+    const SIGNS: [&str; 3] = ["ParameterKey", "template-file-path", "parameter_overrides"];
+
+    if !has_ending(path, &["json", "yaml", "yml", "toml"]) {
+        return false;
+    }
+    let bytes = files.glance(path).unwrap_or_default();
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    let is_wrapped = text.contains("\"Parameters\"") && !text.contains("\"Type\"");
+    let looks_like_one = is_wrapped || SIGNS.iter().any(|sign| text.contains(sign));
+    looks_like_one && Parameters::read(files, path).is_ok()
+}
+
+/// Whether some command would take it as a project's configuration or parameters.
+pub fn is_settings_file(files: &dyn Files, path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let is_named_so = name == config::FILE_NAME
+        || PARAMETER_ENDINGS
+            .iter()
+            .any(|ending| name.ends_with(&format!(".{ending}")));
+    is_named_so || is_parameter_file(files, path)
+}
+
 /// `None` for a file that is no template. An error for one that looks like one and is unreadable.
 pub fn template_at(
     files: &dyn Files,
@@ -65,7 +90,7 @@ pub fn template_at(
     }
 }
 
-pub fn has_ending(path: &Path, endings: &[&str]) -> bool {
+fn has_ending(path: &Path, endings: &[&str]) -> bool {
     let own = path.extension().unwrap_or_default();
     endings
         .iter()

@@ -47,25 +47,37 @@ impl Evaluator<'_, '_> {
                 self.template_macro(transform, &root)?;
             }
         }
-        for section in ["Conditions", "Mappings", "Outputs"] {
-            if let Some(siblings) = root.get(section)
-                && let Some(call) = siblings.get("Fn::Transform")
-            {
-                let content = self.value(call)?;
-                let reads = self.reads_of_call(call, siblings)?;
-                self.blind_spot(
-                    section,
-                    Unexpanded::TransformIn(section),
-                    [content, reads],
-                    call.span.start,
-                );
+        if self.template.may_hold("Transform") {
+            for section in ["Conditions", "Mappings", "Outputs"] {
+                self.section_macros(section, &root)?;
             }
+        }
+        Ok(())
+    }
+
+    /// At any depth, since a call can also fill one mapping or one row.
+    fn section_macros(&mut self, section: &'static str, root: &Node) -> Result<()> {
+        let mut calls = Vec::new();
+        if let Some(body) = root.get(section) {
+            body.walk(&mut |node| calls.extend(node.get("Fn::Transform").map(|call| (call, node))));
+        }
+        for (call, siblings) in calls {
+            self.may_gain_definitions |= section != "Outputs";
+            let content = self.value(call)?;
+            let reads = self.reads_of_call(call, siblings)?;
+            self.blind_spot(
+                section,
+                Unexpanded::TransformIn(section),
+                [content, reads],
+                call.span.start,
+            );
         }
         Ok(())
     }
 
     /// AWS gives such a macro the whole template, and the value of every parameter.
     fn template_macro(&mut self, transform: &Node, root: &Node) -> Result<()> {
+        self.may_gain_definitions = true;
         let name = transform
             .text()
             .or(transform.text_of("Name"))

@@ -81,6 +81,8 @@ struct Evaluator<'a, 'shared> {
     nested_stacks: HashMap<SmolStr, Lazy>,
     /// All that a macro in a part of the template can read.
     all_inputs: Option<Value>,
+    /// Whether a macro can add mappings and conditions, so that a missing one is no fault.
+    may_gain_definitions: bool,
     /// The resource or output that is being evaluated.
     owner: LogicalId,
 }
@@ -120,6 +122,7 @@ impl<'a, 'shared> Evaluator<'a, 'shared> {
             open_conditions: Vec::new(),
             nested_stacks: HashMap::default(),
             all_inputs: None,
+            may_gain_definitions: false,
             owner: LogicalId::default(),
         }
     }
@@ -143,7 +146,10 @@ impl<'a, 'shared> Evaluator<'a, 'shared> {
         self.template.source().past_limit(node.span.start, limit)
     }
 
-    fn fault(&mut self, node: &Node, flaw: Flaw) {
+    fn missing_definition(&mut self, node: &Node, flaw: Flaw) {
+        if self.may_gain_definitions {
+            return;
+        }
         let fault = Fault {
             id: self.owner.clone(),
             flaw,

@@ -1,7 +1,9 @@
 //! Finds a stack's secrets in text that was not evaluated: AWS's messages, and a template's file.
 
 use std::collections::BTreeSet;
+use std::sync::OnceLock;
 
+use aho_corasick::{AhoCorasick, MatchKind};
 use smol_str::SmolStr;
 
 use super::of_parameter;
@@ -15,6 +17,7 @@ pub struct Secrets {
     texts: BTreeSet<SmolStr>,
     /// Defaults and mapping entries that end up only in private values.
     private_inputs: BTreeSet<SmolStr>,
+    finder: OnceLock<AhoCorasick>,
 }
 
 impl Secrets {
@@ -78,24 +81,25 @@ impl Secrets {
 
     /// AWS quotes a value that it refuses.
     pub fn mask(&self, message: &str) -> String {
-        const QUOTES: [[char; 2]; 4] = [['\'', '\''], ['"', '"'], ['(', ')'], ['[', ']']];
+        let mut masked = String::new();
+        self.finder()
+            .replace_all_with(message, &mut masked, |_, _, masked| {
+                masked.push_str(MASK);
+                true
+            });
+        masked
+    }
 
-        // The longest first, since one secret may hold another.
-        let mut texts: Vec<_> = self.texts.iter().filter(|text| !text.is_empty()).collect();
-        texts.sort_by_key(|text| std::cmp::Reverse(text.len()));
-
-        let mut message = message.to_owned();
-        for text in texts {
-            if text.len() > 3 {
-                message = message.replace(text.as_str(), MASK);
-                continue;
-            }
-            // Masking a very short one inside other words would give it away.
-            for [open, close] in QUOTES {
-                message = message.replace(&format!("{open}{text}{close}"), MASK);
-            }
-        }
-        message
+    /// The longest match counts, since one secret may hold another.
+    fn finder(&self) -> &AhoCorasick {
+        self.finder.get_or_init(|| {
+            let patterns = self.texts.iter().flat_map(|text| patterns_of(text));
+            let mut builder = AhoCorasick::builder();
+            let finder = builder
+                .match_kind(MatchKind::LeftmostLongest)
+                .build(patterns);
+            finder.expect("the limits on input keep the patterns small")
+        })
     }
 
     /// The scalars of a template's file that must not be shown, in resources that are switched off
@@ -141,8 +145,22 @@ impl Secrets {
 
     fn is_hidden(&self, text: &str) -> bool {
         self.texts.contains(text)
+            || self.finder().is_match(text)
             || self.private_inputs.contains(text)
             || secrecy::spells_out_credential(text)
+    }
+}
+
+/// Masking a very short secret inside other words would give it away, so it has to be quoted.
+fn patterns_of(secret: &str) -> Vec<String> {
+    const QUOTES: [[char; 2]; 4] = [['\'', '\''], ['"', '"'], ['(', ')'], ['[', ']']];
+
+    match secret.len() {
+        0 => Vec::new(),
+        1..=3 => QUOTES
+            .map(|[open, close]| format!("{open}{secret}{close}"))
+            .into(),
+        _ => vec![secret.to_owned()],
     }
 }
 

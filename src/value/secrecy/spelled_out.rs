@@ -2,10 +2,42 @@
 
 use super::names::judge;
 
+/// How the tokens of GitHub, GitLab, Slack, Stripe and npm start.
+const TOKEN_STARTS: [&str; 12] = [
+    "ghp_",
+    "gho_",
+    "ghs_",
+    "ghu_",
+    "github_pat_",
+    "glpat-",
+    "xoxb-",
+    "xoxp-",
+    "sk_live_",
+    "sk_test_",
+    "rk_live_",
+    "npm_",
+];
+
+/// Whoever has the URL of such a hook can post to it.
+const HOOKS: [&str; 7] = [
+    "hooks.slack.com/",
+    "discord.com/api/webhooks/",
+    "discordapp.com/api/webhooks/",
+    ".webhook.office.com/",
+    "outlook.office.com/webhook/",
+    "events.pagerduty.com/integration/",
+    "api.telegram.org/bot",
+];
+
+/// A user name in a URL that is at least this long is a token.
+const SHORTEST_TOKEN: usize = 20;
+
 pub fn spells_out_credential(text: &str) -> bool {
-    // Nearly every value is a name or an ARN, and is settled here.
-    let may_hold_one = text.contains(['@', '=', '"', ' ']);
-    may_hold_one && (names_credential(text) || url_rests(text).any(has_password_with_slash))
+    // Nearly every value is a name or an ARN, and is settled by these two quick tests.
+    let may_name_one = text.contains(['@', '=', '"', ' ']);
+    let may_be_one = text.len() >= SHORTEST_TOKEN && !text.starts_with("arn:");
+    may_name_one && (names_credential(text) || url_rests(text).any(has_password_with_slash))
+        || may_be_one && (is_token(text) || url_rests(text).any(holds_token))
 }
 
 /// `user:password@host`, `password=...`, `--password ...` or a private key.
@@ -37,6 +69,19 @@ fn has_password_with_slash(url_rest: &str) -> bool {
     let url = url_rest.split_whitespace().next().unwrap_or_default();
     url.split_once(':')
         .is_some_and(|(user, rest)| !user.contains('/') && rest.contains('@'))
+}
+
+/// `TOKEN@host`, or the address of a hook.
+fn holds_token(url_rest: &str) -> bool {
+    let authority = url_rest.split(['/', ' ']).next().unwrap_or_default();
+    let user = authority.split_once('@').map_or("", |(user, _)| user);
+    user.len() >= SHORTEST_TOKEN
+        || is_token(user)
+        || HOOKS.iter().any(|hook| url_rest.contains(hook))
+}
+
+fn is_token(text: &str) -> bool {
+    TOKEN_STARTS.iter().any(|start| text.starts_with(start))
 }
 
 fn is_secret_flag(flag: &str) -> bool {
