@@ -8,7 +8,7 @@ use crate::change::{Audit, Changes, Update};
 use crate::config::StackSettings;
 use crate::template::{Resource, Stack};
 use crate::value::Value;
-use crate::words::LogicalId;
+use crate::words::{LogicalId, distinct};
 
 /// Each entry starts with the ID of what would be used.
 #[derive(Debug, Default)]
@@ -25,6 +25,21 @@ pub struct Needs {
 
 impl Needs {
     pub fn of_update(update: &Update, surroundings: &Surroundings) -> Self {
+        let mut needs = Self::of_one_variant(update, surroundings);
+        for variant in &update.variants.all {
+            needs.add(Self::of_one_variant(&variant.update, surroundings));
+        }
+        needs
+    }
+
+    fn add(&mut self, other: Self) {
+        add_new(&mut self.exports, other.exports);
+        add_new(&mut self.identifiers, other.identifiers);
+        add_new(&mut self.outputs, other.outputs);
+        add_new(&mut self.parameters, other.parameters);
+    }
+
+    fn of_one_variant(update: &Update, surroundings: &Surroundings) -> Self {
         let going = update.outgoing().filter(|(change, _)| !change.is_routine());
         let going: Vec<_> = going.map(|(_, old)| old).collect();
         let mut needs =
@@ -98,6 +113,10 @@ impl Needs {
                 .extend(names.map(|name| (id.clone(), name.clone())));
         }
     }
+}
+
+fn add_new<T: std::hash::Hash + Eq>(items: &mut Vec<T>, more: Vec<T>) {
+    *items = distinct(items.drain(..).chain(more));
 }
 
 /// An attribute such as a port or a zone does not identify anything.

@@ -1,13 +1,12 @@
 //! Two templates with their parameters, and how they become an [`Update`].
 
+use super::variants::Guessable;
 use super::{
-    Baseline, ChangeSet, DescribedTypes, Doubt, Evaluated, Operation, Reason, ReplyRow,
-    ResourceChange, Sides, Update,
+    Baseline, ChangeSet, DescribedTypes, Doubt, Evaluated, Operation, Reason, ReplyRow, Sides,
+    Update,
 };
-use crate::template::{
-    BothSides, Environment, Given, Parameters, Scope, Side, Stack, evaluate_both,
-};
-use crate::words::{Impact, Result, bail};
+use crate::template::{BothSides, Environment, Parameters, Scope, Side, Stack, evaluate_both};
+use crate::words::{Result, bail};
 
 /// A stack that is created has no old side, and one that is deleted no new side.
 #[derive(Clone)]
@@ -20,9 +19,10 @@ pub struct Comparison<'a> {
 }
 
 /// Both sides, each with the values that it takes over from the other.
-struct PairedSides<'a> {
-    old: Side<'a>,
-    new: Side<'a>,
+pub(super) struct PairedSides<'a> {
+    pub old: Side<'a>,
+    pub new: Side<'a>,
+    pub guessable: Guessable,
     /// The parameters that have a value or a default on one side only.
     borrowed: Vec<String>,
 }
@@ -61,11 +61,14 @@ impl<'a> Comparison<'a> {
     }
 
     pub fn predict(&self) -> Result<Update> {
-        let update = self.evaluate()?.predict()?;
-        match self.paired() {
-            Some(paired) => self.with_guesses_opened(update, &paired),
-            None => Ok(update),
-        }
+        let Some(paired) = self.paired() else {
+            return self.evaluate()?.predict();
+        };
+        let mut update = self
+            .evaluate_paired(&paired, Scope::Everything)?
+            .predict()?;
+        update.doubts.extend(paired.doubt_about_defaults(&update));
+        self.with_variants(update, &paired)
     }
 
     /// Lets a change set decide. Where no values were given, the set's own parameters serve.
@@ -90,7 +93,11 @@ impl<'a> Comparison<'a> {
     }
 
     fn paired(&self) -> Option<PairedSides<'a>> {
-        Some(PairedSides::new(self.old.as_ref()?, self.new.as_ref()?))
+        Some(PairedSides::new(
+            self.old.as_ref()?,
+            self.new.as_ref()?,
+            self.baseline,
+        ))
     }
 
     fn evaluate_alone(&self, side: &Option<Side<'_>>) -> Result<Stack> {
@@ -99,7 +106,11 @@ impl<'a> Comparison<'a> {
         })
     }
 
-    fn evaluate_paired(&self, paired: &PairedSides<'_>, scope: Scope) -> Result<Evaluated> {
+    pub(super) fn evaluate_paired(
+        &self,
+        paired: &PairedSides<'_>,
+        scope: Scope,
+    ) -> Result<Evaluated> {
         let BothSides {
             old,
             new,
@@ -146,48 +157,27 @@ impl<'a> Comparison<'a> {
             sides,
         }
     }
-
-    /// Where defaults are only a guess, also looks at the data that other values would lose.
-    fn with_guesses_opened(&self, mut update: Update, paired: &PairedSides<'_>) -> Result<Update> {
-        let guessed = paired.guessed_parameters(update.old_stack());
-        if guessed.is_empty() {
-            return Ok(update);
-        }
-        let other = self
-            .evaluate_paired(&paired.hiding(&guessed), Scope::DataHolders)?
-            .predict()?;
-        if other
-            .changes
-            .values()
-            .any(|change| is_another_loss(change, &update))
-        {
-            update.with_other_parameters = Some(Box::new(other));
-        }
-        if !update.changes.is_empty() || paired.old.template.text() != paired.new.template.text() {
-            update.doubts.push(Doubt::of_stack(Reason::DefaultsStandIn {
-                parameters: guessed,
-            }));
-        }
-        Ok(update)
-    }
-}
-
-fn is_another_loss(change: &ResourceChange, update: &Update) -> bool {
-    // Each side has only what its own data refers to, so what one lacks may still be there.
-    let is_real = change.new.is_some() || !update.new_stack().has(change.id());
-    let is_known_already = update.impact_of(change.id()).is_some_and(Impact::loses_old);
-    is_real && change.outgoing().is_some() && !is_known_already
 }
 
 impl<'a> PairedSides<'a> {
-    fn new(old: &Side<'a>, new: &Side<'a>) -> Self {
-        let mut old_values = old.parameters.clone();
-        let mut new_values = new.parameters.following(&old.parameters, &old.template);
+    fn new(old: &Side<'a>, new: &Side<'a>, baseline: Baseline) -> Self {
+        // AWS gives every deployed value.
+        let guessable = match baseline {
+            Baseline::Deployed => Guessable::default(),
+            _ => Guessable::of(old, new),
+        };
+        let pinned = guessable.pinned();
+        let mut old_values = old.parameters.clone().merged(&pinned);
+        let mut new_values = new
+            .parameters
+            .following(&old.parameters, &old.template)
+            .merged(&pinned);
         let mut borrowed = borrow(old, &mut old_values, &new_values);
         borrowed.extend(borrow(new, &mut new_values, &old_values));
         Self {
             old: old.with_parameters(old_values.comparable_to(&new_values)),
             new: new.with_parameters(new_values.comparable_to(&old_values)),
+            guessable,
             borrowed,
         }
     }
@@ -204,32 +194,33 @@ impl<'a> PairedSides<'a> {
             .filter(move |name| !declared.contains(name.as_str()))
     }
 
-    /// The parameters whose default stands in for the deployed value.
-    fn guessed_parameters(&self, old: &Stack) -> Vec<String> {
-        if self.old.parameters.complete || self.new.parameters.complete {
-            return Vec::new();
-        }
-        let defaulted = old
+    fn doubt_about_defaults(&self, update: &Update) -> Option<Doubt> {
+        let has_file = self.old.parameters.complete || self.new.parameters.complete;
+        let is_edited =
+            !update.changes.is_empty() || self.old.template.text() != self.new.template.text();
+        let declared = update
+            .old_stack()
             .parameters
             .iter()
-            .filter(|parameter| parameter.defaulted && !parameter.from_ssm);
-        let names = defaulted.map(|parameter| parameter.id.to_string());
-        names
-            .filter(|name| !self.new.parameters.has(name))
-            .collect()
+            .map(|parameter| parameter.id.as_str());
+        let assumed = declared.filter(|name| {
+            self.guessable
+                .get(name)
+                .is_some_and(|guess| guess.value.is_some())
+        });
+        let parameters: Vec<_> = assumed.map(str::to_owned).collect();
+        (!has_file && is_edited && !parameters.is_empty())
+            .then(|| Doubt::of_stack(Reason::DefaultsStandIn { parameters }))
     }
 
-    fn hiding(&self, names: &[String]) -> Self {
-        let values = names.iter().map(|name| (name.clone(), Given::Hidden));
-        let hidden = Parameters {
-            values: values.collect(),
-            complete: false,
-        };
+    /// The same sides with these values on both.
+    pub fn with_values(&self, values: &Parameters) -> Self {
         let [old, new] = [&self.old, &self.new]
-            .map(|side| side.with_parameters(side.parameters.clone().merged(&hidden)));
+            .map(|side| side.with_parameters(side.parameters.clone().merged(values)));
         Self {
             old,
             new,
+            guessable: Guessable::default(),
             borrowed: Vec::new(),
         }
     }

@@ -14,6 +14,7 @@ mod reconcile;
 mod relation;
 mod resource_change;
 mod sides;
+mod variants;
 
 pub use audit::{Audit, WhatIf};
 pub use change_set::{ChangeSet, Detail, DetailTarget, ReplyEntry, ReplyRow, reply_value};
@@ -25,6 +26,7 @@ pub use reconcile::DescribedTypes;
 pub use relation::Relation;
 pub use resource_change::{Cause, Changes, Edit, ResourceChange};
 pub use sides::{Baseline, Evaluated, Operation, Sides};
+pub use variants::{Variant, Variants};
 
 use crate::template::{Environment, Resource, Stack};
 use crate::words::{Impact, LogicalId};
@@ -39,8 +41,7 @@ pub struct Update {
     pub faults: Faults,
     pub doubts: Vec<Doubt>,
     pub remarks: Vec<String>,
-    /// The same update with the guessed parameters left open, where that loses more resources.
-    pub with_other_parameters: Option<Box<Update>>,
+    pub variants: Variants,
 }
 
 /// Who says what changes.

@@ -142,6 +142,29 @@ impl Node {
         }
     }
 
+    /// Whether the two say the same in the same order, wherever they stand.
+    pub fn is_written_like(&self, other: &Self) -> bool {
+        match (&self.kind, &other.kind) {
+            (Kind::List(own), Kind::List(others)) => {
+                own.len() == others.len()
+                    && own
+                        .iter()
+                        .zip(others.iter())
+                        .all(|(a, b)| a.is_written_like(b))
+            }
+            (Kind::Map(own), Kind::Map(others)) => {
+                let mut pairs = own.iter().zip(others.iter());
+                own.len() == others.len()
+                    && pairs.all(|(a, b)| a.key == b.key && a.value.is_written_like(&b.value))
+            }
+            (Kind::Quoted(own), Kind::Quoted(other)) | (Kind::Bare(own), Kind::Bare(other)) => {
+                own == other
+            }
+            (Kind::Null, Kind::Null) => true,
+            _ => false,
+        }
+    }
+
     pub fn is_true(&self) -> bool {
         self.scalar()
             .is_some_and(|text| text.eq_ignore_ascii_case("true"))

@@ -170,6 +170,10 @@ impl Finding {
     /// The labelled lines below the message.
     pub(crate) fn details(&self) -> Vec<(&'static str, String)> {
         let lines = [
+            (
+                "where",
+                (!self.environments.is_empty()).then(|| self.environments.join("; or ")),
+            ),
             ("in code", self.construct.clone()),
             ("why", (!self.why.is_empty()).then(|| self.why.join(" => "))),
             (

@@ -204,7 +204,9 @@ impl Examiner<'_> {
     fn update(&self, job: &Job, linked: Linked<'_>, moves: Vec<Pairing<'_>>) -> StackReport {
         self.with_setup(job, |setup| {
             let analysis = Analysis::new(linked, moves, setup);
-            report::of_update(&analysis, &rules::check(&analysis), &job.fingerprints)
+            let found = rules::check(&analysis);
+            let elsewhere = rules::check_variants(&analysis, &found);
+            report::of_update(&analysis, &found, &elsewhere, &job.fingerprints)
         })
     }
 

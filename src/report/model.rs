@@ -185,6 +185,10 @@ pub struct Finding {
     pub construct: Option<String>,
     /// What will happen.
     pub message: String,
+    /// Where it takes other values of parameters that were not given: each such set of values, as
+    /// `Env=prod`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub environments: Vec<String>,
     /// The error that AWS will give.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub aws_error: Option<String>,

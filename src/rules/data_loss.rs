@@ -1,16 +1,12 @@
-use std::collections::BTreeSet;
-
 use super::prelude::*;
-use crate::analysis::{Data, Hop, Policy};
-use crate::value::Origin;
+use crate::analysis::{Data, Policy};
 
 pub const RULE: Rule = Rule {
     severity: Stop,
     summary: "A resource that holds data is replaced or removed, and no policy keeps the data.",
     why: "CloudFormation builds a new resource and does not move the data into it. \
           UpdateReplacePolicy covers only replacements. A removal or a rename falls under the \
-          DeletionPolicy that is already deployed. Data that can usually be rebuilt is a review, \
-          and so is a loss that needs other parameter values than the defaults.",
+          DeletionPolicy that is already deployed. Data that can usually be rebuilt is a review.",
     safe_way: "Undo the edit. If it must happen, deploy a policy that keeps the data first, then \
                restore or copy the data.",
     outcome: Outcome::Will("be deleted with its data"),
@@ -60,9 +56,6 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
             })
             .then(second);
     }
-    if let Some(other) = &analysis.update.with_other_parameters {
-        with_other_parameters(analysis, &analysis.of_other(other), findings);
-    }
 }
 
 fn losses<'a>(analysis: &Analysis<'a>) -> impl Iterator<Item = Loss<'a>> {
@@ -101,75 +94,6 @@ fn message(
         message += " Nothing is copied to the new one.";
     }
     message
-}
-
-/// The losses that appear only when the guessed parameters are left open.
-fn with_other_parameters<'a>(
-    analysis: &Analysis<'a>,
-    other: &Analysis<'a>,
-    findings: &mut Findings<'a>,
-) {
-    for Loss {
-        change, old, data, ..
-    } in losses(other)
-    {
-        if analysis
-            .update
-            .impact_of(&old.id)
-            .is_some_and(Impact::loses_old)
-        {
-            continue;
-        }
-        let (near, _, far) = other.trail(change, None).ends();
-        let origins = near.iter().chain(&far).flat_map(origins_of).collect();
-        let proviso = other_than_defaults(analysis, origins);
-        let message = format!(
-            "If {proviso}, {} may be deleted with its {}.",
-            old.id, data.holds
-        );
-
-        findings
-            .on_resource(change.resource(), Review, message)
-            .noun(data.noun)
-            .outcome(Outcome::Is(
-                "may be deleted with its data, depending on parameters",
-            ))
-            .with_evidence(
-                change
-                    .deciding_edits()
-                    .flat_map(|edit| [&edit.before, &edit.after]),
-            )
-            .way(Chore::GiveParameters);
-    }
-}
-
-/// The inputs of a hop's edit and of its resource's conditions.
-fn origins_of<'a>(Hop { change, edit }: &Hop<'a>) -> Vec<&'a Origin> {
-    let sides = [&change.old, &change.new].into_iter().flatten();
-    let conditions = sides.filter_map(|side| Some(&side.condition.as_ref()?.form));
-    let values = edit.iter().flat_map(|edit| [&edit.before, &edit.after]);
-
-    let mut origins = Vec::new();
-    for value in values.chain(conditions) {
-        value.walk(&mut |part| origins.extend(part.origins()));
-    }
-    origins
-}
-
-fn other_than_defaults(analysis: &Analysis<'_>, origins: BTreeSet<&Origin>) -> String {
-    let mut provisos = Vec::new();
-    for origin in origins {
-        if let Origin::Parameter(name) = origin
-            && let Some(default) = analysis.update.old_stack().inputs.get(origin)
-            && !default.is_hole()
-        {
-            provisos.push(format!("{name} is not {}", default.quoted()));
-        }
-    }
-    if provisos.is_empty() {
-        return "the parameters are not at their defaults".to_owned();
-    }
-    provisos.join(", or ")
 }
 
 fn audit<'a>(survey: &Survey<'a>, findings: &mut Findings<'a>) {

@@ -38,6 +38,8 @@ pub struct Draft<'a> {
     pub shows_policy: bool,
     /// Values that make this finding specific, beyond its change.
     pub evidence: Vec<Value>,
+    /// The parameter values that it takes, where the report's own guesses do not show it.
+    pub environments: Vec<&'a str>,
 }
 
 /// The end of a headline such as "2 databases ...".
@@ -88,6 +90,7 @@ impl<'a> Findings<'a> {
             place: None,
             shows_policy: false,
             evidence: Vec::new(),
+            environments: Vec::new(),
         })
     }
 

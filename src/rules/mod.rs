@@ -2,6 +2,7 @@
 
 pub mod advice;
 mod certainty;
+mod environments;
 mod findings;
 mod hazards;
 mod phrases;
@@ -28,6 +29,7 @@ mod update_policy;
 mod update_rejected;
 mod wrong_reference;
 
+pub use environments::{Elsewhere, check_variants};
 pub use findings::{Draft, Findings, Outcome};
 pub use phrases::Filling;
 

@@ -119,6 +119,7 @@ fn way_to_know<'a>(reason: &Reason) -> Chore<'a> {
         | Reason::HandlerDecidesDelete
         | Reason::HandlerGetsNewId
         | Reason::FrameworkHandlerGoes { .. } => Chore::CheckHandler,
+        Reason::UntriedEnvironments(_) => Chore::GiveParameters,
         Reason::UndescribedType(_) => Chore::CheckUnknownType,
         Reason::UndescribedEdits(_) => Chore::CheckSpelling,
         Reason::UndecidedHazard { .. } | Reason::UndecidedKey { .. } => Chore::GiveValue,

@@ -15,11 +15,12 @@ mod sub;
 use std::path::{Path, PathBuf};
 
 pub use environment::Environment;
+pub use evaluate::is_from_ssm;
 pub use fault::{Fault, Flaw};
 pub use parameter_files::ParameterEntry;
 pub use parameters::{Given, Parameters};
 pub use resource::{NESTED_STACK, OpenCondition, Resource};
-pub use secrets::{Secrets, marked_properties};
+pub use secrets::{Secrets, is_secret_parameter, marked_properties};
 pub use side::{BothSides, Scope, Side, evaluate_both};
 pub use stack::{BlindSpot, Output, Parameter, Stack, Unexpanded};
 pub use sub::{SubPart, sub_parts};

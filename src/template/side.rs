@@ -19,12 +19,12 @@ pub struct Side<'a> {
 }
 
 /// Which resources to evaluate.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Default)]
 pub enum Scope {
     #[default]
     Everything,
-    /// Only what may hold data, with all that it refers to.
-    DataHolders,
+    /// These of the root template, without what they refer to.
+    Only(foldhash::HashSet<smol_str::SmolStr>),
 }
 
 impl Side<'_> {

@@ -36,6 +36,8 @@ pub struct Output {
     pub value: Value,
     /// The export's name, or absent.
     pub export: Value,
+    /// Absent unless it cannot be decided.
+    pub condition: Value,
     pub place: Place,
 }
 

@@ -10,6 +10,7 @@ mod config;
 mod database_build;
 mod docs;
 mod doubts;
+mod environments;
 mod fix;
 mod forges;
 mod formats;

@@ -105,16 +105,13 @@ fn defaults_are_only_a_guess() {
     };
     let sandbox = Sandbox::pair(&template("id", "!Ref Key"), &template("id", "id"));
     assert_eq!(sandbox.diff().findings(), ["review data-loss Orders"]);
-    assert!(
-        sandbox
-            .diff()
-            .finding("data-loss", "message")
-            .contains("If Key is not \"id\"")
+    assert_eq!(
+        sandbox.diff().all("findings")[0]["environments"][0],
+        "Key=<another value>"
     );
-    sandbox.write("none.json", "[]");
     assert_eq!(
         sandbox
-            .report("diff old.yaml new.yaml --params none.json")
+            .report("diff old.yaml new.yaml --param Key=id")
             .verdict(),
         "pass"
     );

@@ -98,6 +98,7 @@ pub enum Reason {
         cause: String,
     },
     UnreadableStackPolicy,
+    UntriedEnvironments(usize),
     UnreadableConsumer {
         cause: String,
     },
@@ -224,6 +225,7 @@ impl Doubt {
             IncompleteResourceList { .. } => Hides::StopOnLoss,
 
             UncheckedExport
+            | UntriedEnvironments(_)
             | BlindSpotChanges(_)
             | BlindSpotReadsChange(_)
             | HalfSeenStack

@@ -79,6 +79,10 @@ impl Doubt {
             ),
 
             Reason::Failed { look_up, cause } => format!("{look_up}: {cause}"),
+            Reason::UntriedEnvironments(count) => format!(
+                "{id} has {count} more sets of parameter values that reach the change, which were \
+                 not tried"
+            ),
             Reason::UnreadableStackPolicy => "the stack policy could not be read".into(),
             Reason::UnreadableConsumer { cause } => {
                 format!("a possible consumer could not be read: {cause}")

@@ -48,7 +48,7 @@ impl Evaluated {
             faults,
             doubts: all_doubts,
             remarks,
-            with_other_parameters: None,
+            variants: Default::default(),
         })
     }
 }

@@ -85,7 +85,7 @@ impl Update {
             faults: Faults::default(),
             doubts,
             remarks,
-            with_other_parameters: None,
+            variants: Default::default(),
         }
     }
 }

@@ -10,48 +10,58 @@ use crate::analysis::{Analysis, Survey, Trail};
 use crate::config::{Accepted, StackSettings};
 use crate::document::Place;
 use crate::report::{Acknowledgement, Finding};
-use crate::rules::Draft;
+use crate::rules::{Draft, Elsewhere};
 use crate::words::Severity;
 
 /// Each draft with its finding, worst first and with those of one root cause together.
 pub struct Judged<'d, 'a> {
-    pub entries: Vec<(&'d Draft<'a>, Finding)>,
+    pub entries: Vec<(Fingerprinted<'d, 'a>, Finding)>,
     /// On what the configuration asks for in vain.
     pub remarks: Vec<String>,
 }
 
 impl<'d, 'a> Judged<'d, 'a> {
     pub fn of_update(
-        analysis: &Analysis<'a>,
+        main: &'d Analysis<'a>,
         drafts: &'d [Draft<'a>],
+        elsewhere: &'d [Elsewhere<'a>],
         recorded: &RecordedFingerprints,
     ) -> Self {
-        let mut findings: Vec<_> = drafts
+        let others = elsewhere
             .iter()
-            .map(|draft| in_update(analysis, draft))
-            .collect();
+            .map(|other| (&other.analysis, &other.drafts[..]));
+        let mut subjects = Vec::new();
+        let mut findings = Vec::new();
+        for (analysis, drafts) in [(main, drafts)].into_iter().chain(others) {
+            for draft in drafts {
+                let open_values = main.update.variants.open_values.get(&draft.id);
+                subjects.push(Fingerprinted {
+                    draft,
+                    analysis: Some(analysis),
+                    open_values,
+                });
+                findings.push(in_update(analysis, draft));
+            }
+        }
         recorded.restore(&mut findings);
-        Self::new(drafts, findings, analysis.settings, Some(analysis))
+        Self::new(subjects.into_iter().zip(findings).collect(), main.settings)
     }
 
     pub fn of_audit(survey: &Survey<'a>, drafts: &'d [Draft<'a>]) -> Self {
-        let findings = drafts.iter().map(|draft| by_itself(draft, None)).collect();
-        Self::new(drafts, findings, survey.setup.settings, None)
+        let entries = drafts
+            .iter()
+            .map(|draft| (Fingerprinted::of(draft, None), by_itself(draft, None)));
+        Self::new(entries.collect(), survey.setup.settings)
     }
 
-    fn new(
-        drafts: &'d [Draft<'a>],
-        findings: Vec<Finding>,
-        settings: &StackSettings,
-        analysis: Option<&Analysis<'a>>,
-    ) -> Self {
+    fn new(entries: Vec<(Fingerprinted<'d, 'a>, Finding)>, settings: &StackSettings) -> Self {
         let mut judged = Self {
-            entries: drafts.iter().zip(findings).collect(),
+            entries,
             remarks: Vec::new(),
         };
         judged.apply_severities(settings);
         for accepted in &settings.accepted {
-            judged.acknowledge(accepted, analysis);
+            judged.acknowledge(accepted);
         }
         judged.sort_by_root_cause();
         judged
@@ -70,7 +80,7 @@ impl<'d, 'a> Judged<'d, 'a> {
     }
 
     fn apply_severities(&mut self, settings: &StackSettings) {
-        for (draft, finding) in &mut self.entries {
+        for (Fingerprinted { draft, .. }, finding) in &mut self.entries {
             finding.severity = settings.severity(draft.rule, draft.severity);
             if settings.is_lowering_overruled(draft.rule, draft.severity) {
                 self.remarks.push(format!(
@@ -82,19 +92,14 @@ impl<'d, 'a> Judged<'d, 'a> {
         }
     }
 
-    fn acknowledge(
-        &mut self,
-        Accepted { entry, is_new }: &Accepted,
-        analysis: Option<&Analysis<'a>>,
-    ) {
+    fn acknowledge(&mut self, Accepted { entry, is_new }: &Accepted) {
         let mut is_used = false;
-        for (draft, finding) in &mut self.entries {
-            if draft.rule != entry.rule || draft.id.as_str() != entry.resource {
+        for (subject, finding) in &mut self.entries {
+            if subject.draft.rule != entry.rule || subject.draft.id.as_str() != entry.resource {
                 continue;
             }
-            let subject = Fingerprinted { draft, analysis };
-            if entry.change == finding.fingerprint || entry.change == subject.with_deduced_secrets()
-            {
+
+            if entry.change == finding.fingerprint || subject.had(&entry.change) {
                 finding.fingerprint.clone_from(&entry.change);
                 finding.acknowledged = Some(Acknowledgement {
                     reason: entry.reason.get_ref().clone(),
@@ -152,7 +157,13 @@ fn by_itself<'a>(draft: &Draft<'a>, analysis: Option<&Analysis<'a>>) -> Finding 
         fix: advice::in_words(&draft.advice),
         location: draft.place.as_ref().and_then(Place::location),
         root: draft.id.to_string(),
-        fingerprint: Fingerprinted { draft, analysis }.fingerprint(),
+        fingerprint: Fingerprinted::of(draft, analysis).fingerprint(),
+        environments: draft
+            .environments
+            .iter()
+            .copied()
+            .map(str::to_owned)
+            .collect(),
         acknowledged: None,
     }
 }

@@ -12,14 +12,25 @@ use crate::analysis::{Analysis, Hop, Pairing};
 use crate::report::Finding;
 use crate::rules::Draft;
 use crate::value::{Form, Secrecy, Value, secrecy};
+use crate::words::RuleId;
 
 pub struct Fingerprinted<'s, 'a> {
     pub draft: &'s Draft<'a>,
     /// Absent in an audit.
     pub analysis: Option<&'s Analysis<'a>>,
+    /// The resource's deciding values with the guessed parameters left open.
+    pub open_values: Option<&'s Vec<Value>>,
 }
 
-impl Fingerprinted<'_, '_> {
+impl<'s, 'a> Fingerprinted<'s, 'a> {
+    pub fn of(draft: &'s Draft<'a>, analysis: Option<&'s Analysis<'a>>) -> Self {
+        Self {
+            draft,
+            analysis,
+            open_values: None,
+        }
+    }
+
     /// Secrets stay out, since the hash of a short one can be guessed.
     pub fn fingerprint(&self) -> String {
         self.leaving_out(|part| {
@@ -27,28 +38,41 @@ impl Fingerprinted<'_, '_> {
         })
     }
 
-    /// The form that an acknowledgement has if it was written while those were not known as
-    /// secrets. It is only compared, and never shown.
-    pub fn with_deduced_secrets(&self) -> String {
-        self.leaving_out(is_declared_secret)
+    /// Whether a stored fingerprint is this finding's in one of version 1's other forms: with the
+    /// secrets that only their use gives away, or, for a loss under other parameter values, of the
+    /// open values alone. Those are only compared, and never shown.
+    pub fn had(&self, stored: &str) -> bool {
+        let is_loss_elsewhere =
+            self.draft.rule == RuleId::DataLoss && !self.draft.environments.is_empty();
+        let open_values = self.open_values.filter(|_| is_loss_elsewhere);
+        self.leaving_out(is_declared_secret) == stored
+            || open_values
+                .is_some_and(|values| self.hasher(values, is_declared_secret).finish() == stored)
     }
 
-    fn leaving_out(&self, is_left_out: fn(&Value) -> bool) -> String {
-        let Self { draft, analysis } = *self;
+    fn hasher(&self, evidence: &[Value], is_left_out: fn(&Value) -> bool) -> FingerprintHasher {
         let mut hasher = FingerprintHasher {
             sha1: sha1_smol::Sha1::new(),
             is_left_out,
         };
-        hasher.word(draft.rule.name());
-        hasher.word(draft.id.as_str());
-        draft.evidence.iter().for_each(|value| hasher.value(value));
+        hasher.word(self.draft.rule.name());
+        hasher.word(self.draft.id.as_str());
+        evidence.iter().for_each(|value| hasher.value(value));
+        hasher
+    }
+
+    fn leaving_out(&self, is_left_out: fn(&Value) -> bool) -> String {
+        let Self {
+            draft, analysis, ..
+        } = *self;
+        let mut hasher = self.hasher(&draft.evidence, is_left_out);
         if let Some((analysis, change)) = analysis.zip(draft.change) {
             // The resource's own step, and the edit that started it.
             let trail = analysis.trail(change, draft.edit);
             hasher.hop(trail.first, analysis);
             hasher.hop(trail.last(), analysis);
         }
-        hasher.sha1.digest().to_string()[..12].to_owned()
+        hasher.finish()
     }
 }
 
@@ -66,6 +90,10 @@ struct FingerprintHasher {
 }
 
 impl FingerprintHasher {
+    fn finish(self) -> String {
+        self.sha1.digest().to_string()[..12].to_owned()
+    }
+
     fn word(&mut self, word: &str) {
         self.sha1.update(word.as_bytes());
         self.sha1.update(&[0]);

@@ -14,17 +14,18 @@ pub use fingerprint::RecordedFingerprints;
 use super::{Source, StackReport};
 use crate::analysis::{Analysis, Survey};
 use crate::change::{Authority, Doubt, Hides};
-use crate::rules::Findings;
+use crate::rules::{Elsewhere, Findings};
 use crate::words::distinct;
 use findings::Judged;
 
 pub fn of_update<'a>(
     analysis: &Analysis<'a>,
     found: &Findings<'a>,
+    elsewhere: &[Elsewhere<'a>],
     recorded: &RecordedFingerprints,
 ) -> StackReport {
     let update = analysis.update;
-    let judged = Judged::of_update(analysis, &found.drafts, recorded);
+    let judged = Judged::of_update(analysis, &found.drafts, elsewhere, recorded);
     let (source, change_set) = match &update.authority {
         Authority::Prediction => (Source::Prediction, None),
         Authority::ChangeSet { executable } => (Source::ChangeSet, executable.clone()),

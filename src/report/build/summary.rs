@@ -21,13 +21,18 @@ pub fn of_findings(judged: &Judged<'_, '_>) -> Option<String> {
     }
 
     let leading = entries.filter(|(_, finding)| finding.weight() == worst);
-    let leading: Vec<_> = leading.map(|(draft, _)| *draft).collect();
+    let leading: Vec<_> = leading.map(|(subject, _)| subject.draft).collect();
     let first = *leading.first()?;
     let (alike, others): (Vec<&Draft<'_>>, Vec<_>) = leading
         .into_iter()
         .partition(|draft| ends_alike(draft, first));
 
     let mut summary = headline(&alike);
+    if let Some(name) = first.environments.first()
+        && alike.iter().all(|draft| draft.environments.contains(name))
+    {
+        summary += &format!(" where {name}");
+    }
     if !others.is_empty() {
         let noun = if worst == Severity::Stop {
             "other stop"
@@ -71,6 +76,9 @@ pub fn of_changes(analysis: &Analysis<'_>) -> String {
     let update = analysis.update;
     let is_new_stack = update.sides.has_templates() && update.old_stack().resources.is_empty();
     match update.changes.len() {
+        0 if !update.variants.all.is_empty() => {
+            "changes only under other parameter values, none found harmful".into()
+        }
         0 if analysis.changed_exports.is_empty() => "no changes".into(),
         0 => "no resource changes, but an export does".into(),
         changes if is_new_stack => format!("a new stack with {}", count(changes, "resource")),

@@ -186,6 +186,7 @@ impl SavedOutput {
             value,
             export,
             place,
+            ..
         }: &Output,
         masker: &mut Masker<'_>,
     ) -> Self {
@@ -202,6 +203,7 @@ impl From<SavedOutput> for Output {
         Self {
             value: saved.value.0,
             export: saved.export.0,
+            condition: Value::default(),
             place: place_at(saved.place),
         }
     }

@@ -16,6 +16,8 @@ use std::cell::OnceCell;
 use foldhash::{HashMap, HashSet};
 use smol_str::SmolStr;
 
+pub use parameters::is_from_ssm;
+
 use super::{Environment, Fault, Flaw, Scope, Side, Stack, Template};
 use crate::document::{Entry, Kind, Node, Place};
 use crate::value::{Origin, Secrecy, Value, secrecy};

@@ -84,7 +84,7 @@ fn type_of(declared: &Entry) -> &str {
     declared.value.text_of("Type").unwrap_or_default()
 }
 
-fn is_from_ssm(declared: &Entry) -> bool {
+pub fn is_from_ssm(declared: &Entry) -> bool {
     type_of(declared).starts_with("AWS::SSM::Parameter::Value<")
 }
 

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
 use smol_str::SmolStr;
 
 use super::blind_spots::SAM;
@@ -45,12 +44,11 @@ impl Evaluator<'_, '_> {
                 .filter(|entry| type_of(entry) == NESTED_STACK),
         );
         self.shared.stack.resources.reserve(resources.len());
-        if self.shared.directions.scope == Scope::DataHolders && self.parent.is_none() {
-            self.data_holders(resources)?;
-        } else {
-            resources
-                .iter()
-                .try_for_each(|entry| self.any_resource(entry))?;
+        for entry in resources {
+            match &self.shared.directions.scope {
+                Scope::Only(wanted) if !wanted.contains(&entry.key) => {}
+                _ => self.any_resource(entry)?,
+            }
         }
 
         let mut outputs = Vec::new();
@@ -97,23 +95,6 @@ impl Evaluator<'_, '_> {
         } else {
             self.add_resource(entry).map(drop)
         }
-    }
-
-    fn data_holders(&mut self, resources: &[Entry]) -> Result<()> {
-        let (mut wanted, others): (Vec<_>, Vec<_>) =
-            resources.iter().partition(|entry| may_hold_data(entry));
-        let mut others: HashMap<_, _> = others
-            .into_iter()
-            .map(|entry| (entry.key.as_str(), entry))
-            .collect();
-        while let Some(entry) = wanted.pop() {
-            self.any_resource(entry)?;
-            let added = self.shared.stack.resource(&self.qualified(&entry.key));
-            for reference in added.map(Resource::references).unwrap_or_default() {
-                wanted.extend(others.remove(reference.resource.as_str()));
-            }
-        }
-        Ok(())
     }
 
     fn existence(&mut self, entry: &Entry) -> Result<Existence> {
@@ -221,9 +202,14 @@ impl Evaluator<'_, '_> {
     }
 
     fn output(&mut self, entry: &Entry) -> Result<Value> {
-        if entry.key.starts_with("Fn::") || matches!(self.existence(entry)?, Existence::Not) {
+        if entry.key.starts_with("Fn::") {
             return Ok(Value::default());
         }
+        let condition = match self.existence(entry)? {
+            Existence::Not => return Ok(Value::default()),
+            Existence::If(open) => open.form,
+            Existence::Surely => Value::default(),
+        };
         let value = self.optional(entry.value.get("Value"))?;
         let value = value.concealed(secrecy::of_name(&entry.key));
         let export = self
@@ -233,6 +219,7 @@ impl Evaluator<'_, '_> {
         let output = Output {
             value: value.clone(),
             export,
+            condition,
             place: self.place(entry.key_span.start),
         };
         self.shared
@@ -252,10 +239,4 @@ fn is_attribute(entry: &&Entry) -> bool {
         &*entry.key,
         "Type" | "Properties" | "Condition" | "DependsOn"
     )
-}
-
-fn may_hold_data(entry: &Entry) -> bool {
-    let behavior = Behavior::of(type_of(entry));
-    let cannot_be_told = behavior.is_custom || !behavior.is_known();
-    type_of(entry) == NESTED_STACK || cannot_be_told || !behavior.overlay.data.is_empty()
 }

@@ -20,6 +20,10 @@ pub(super) fn of_parameter(declared: &Entry) -> Secrecy {
     secrecy::of_parameter_name(&declared.key)
 }
 
+pub fn is_secret_parameter(declared: &Entry) -> bool {
+    of_parameter(declared).is_secret()
+}
+
 /// Adds the marks that only the resource's type can give.
 pub fn marked_properties(properties: Value, behavior: &Behavior) -> Value {
     if behavior.is_custom {

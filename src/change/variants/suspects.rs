@@ -1,0 +1,71 @@
+//! The resources that could change under other values, so that the rest need no second evaluation.
+
+use foldhash::{HashMap, HashSet};
+use smol_str::SmolStr;
+
+use crate::change::Update;
+use crate::change::comparison::PairedSides;
+use crate::document::{Entry, Node};
+use crate::template::{Scope, Template};
+
+pub fn scope(paired: &PairedSides<'_>, main: &Update) -> Scope {
+    let templates @ [old, new] = [&paired.old.template, &paired.new.template];
+    let has_same_values = paired.old.parameters.values == paired.new.parameters.values;
+    let has_same_definitions = ["Mappings", "Conditions"]
+        .iter()
+        .all(|section| are_alike(old.root().get(section), new.root().get(section)));
+    if !has_same_values || !has_same_definitions || templates.into_iter().any(reaches_further) {
+        return Scope::Everything;
+    }
+
+    let stacks = [main.old_stack(), main.new_stack()];
+    let switched_off = stacks
+        .into_iter()
+        .flat_map(|stack| stack.switched_off.keys());
+    let mut suspects: HashSet<SmolStr> = main
+        .changes
+        .keys()
+        .chain(switched_off)
+        .map(|id| id.as_str().into())
+        .collect();
+    let olds: HashMap<_, _> = resources(old)
+        .iter()
+        .map(|entry| (&entry.key, &entry.value))
+        .collect();
+    for Entry { key, value, .. } in resources(new) {
+        if !are_alike(olds.get(key).copied(), Some(value)) || has_branch_that_refers(value) {
+            suspects.insert(key.clone());
+        }
+    }
+    Scope::Only(suspects)
+}
+
+fn resources(template: &Template) -> &[Entry] {
+    template.root().entries_of("Resources")
+}
+
+/// Whether a resource can change while its own entry stays as it is.
+fn reaches_further(template: &Template) -> bool {
+    template.has_transform() || Template::may_link(template.text())
+}
+
+fn are_alike(old: Option<&Node>, new: Option<&Node>) -> bool {
+    match (old, new) {
+        (Some(old), Some(new)) => old.is_written_like(new),
+        _ => old.is_none() && new.is_none(),
+    }
+}
+
+/// A branch that the guesses do not take may refer to something that is replaced.
+fn has_branch_that_refers(resource: &Node) -> bool {
+    let mut found = false;
+    resource.walk(&mut |node| {
+        if let Some(("Fn::If", arguments)) = node.call() {
+            found |= arguments
+                .items()
+                .iter()
+                .any(|branch| branch.text().is_none());
+        }
+    });
+    found
+}

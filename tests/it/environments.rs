@@ -1,0 +1,142 @@
+//! A default is one guess among several, so an update is also analyzed with the other values.
+
+use serde_json::json;
+
+use crate::support::{Report, Sandbox, table};
+
+const HEAD: &str = "
+Parameters:
+  Env: {Type: String, Default: dev}
+  Size: {Type: String, Default: small, AllowedValues: [small, large]}
+  Peer: {Type: String, Default: ''}
+Mappings:
+  Days: {dev: {Logs: 7}, prod: {Logs: 3650}}
+Conditions:
+  Prod: !Equals [prod, !Ref Env]
+  Preview: !Equals [!Ref Env, preview]
+  Either: !Or [!Condition Preview, !Condition Prod]
+  LargeProd: !And [!Condition Prod, !Not [!Equals [!Ref Size, small]]]
+  Peered: !Not [!Equals [!Ref Peer, '']]
+Resources:
+  Stays: {Type: AWS::SNS::Topic}
+";
+
+fn sandbox(old: &str, new: &str) -> Sandbox {
+    Sandbox::pair(&format!("{HEAD}{old}"), &format!("{HEAD}{new}"))
+}
+
+fn queue_if(condition: &str) -> String {
+    format!("  Jobs: {{Type: AWS::SQS::Queue, Condition: {condition}}}\n")
+}
+
+fn environments(report: &Report) -> &serde_json::Value {
+    &report.all("findings")[0]["environments"]
+}
+
+#[test]
+fn a_loss_elsewhere_keeps_its_severity_only_in_production() {
+    for (condition, verdict, expected) in [
+        ("Prod", "stop", json!(["Env=prod"])),
+        ("Preview", "review", json!(["Env=preview"])),
+        ("Either", "stop", json!(["Env=prod", "Env=preview"])),
+        ("LargeProd", "stop", json!(["Env=prod, Size=large"])),
+        ("Peered", "review", json!(["Peer=<another value>"])),
+    ] {
+        let report = sandbox(&queue_if(condition), "").diff();
+        assert_eq!(
+            report.findings(),
+            [format!("{verdict} data-loss Jobs")],
+            "{condition}"
+        );
+        assert_eq!(*environments(&report), expected);
+        assert_eq!(sandbox("", &queue_if(condition)).diff().verdict(), "pass");
+    }
+}
+
+#[test]
+fn a_value_that_is_given_is_no_guess_and_the_others_still_are() {
+    let sandbox = sandbox(&queue_if("Prod"), "");
+    let verdict = |flags| {
+        sandbox
+            .report(&format!("diff old.yaml new.yaml {flags}"))
+            .verdict()
+            .to_owned()
+    };
+    sandbox.write("values.json", r#"{"Size": "large"}"#);
+    assert_eq!(verdict("--param Env=dev"), "pass");
+    assert_eq!(verdict("--params values.json"), "stop");
+}
+
+#[test]
+fn every_rule_sees_a_mappings_other_rows() {
+    let logs = "  Logs: {Type: AWS::Logs::LogGroup, Properties: {RetentionInDays: !FindInMap [Days, !Ref Env, Logs]}}";
+    let old = format!("{HEAD}{logs}");
+    let report = Sandbox::pair(&old, &old.replace("3650", "1")).diff();
+    assert_eq!(report.findings(), ["review protection-weakened Logs"]);
+    assert_eq!(*environments(&report), json!(["Env=prod"]));
+
+    let with_row = old.replace("{dev:", "{test: {Logs: 1}, dev:");
+    assert_eq!(Sandbox::pair(&old, &with_row).diff().verdict(), "pass");
+}
+
+#[test]
+fn a_replacement_reaches_a_branch_that_the_default_does_not_take() {
+    let template = "
+  Group: {Type: AWS::EC2::PlacementGroup, Properties: {Strategy: spread}}
+  Jobs: {Type: AWS::SQS::Queue, Properties: {QueueName: !If [Prod, !Ref Group, jobs]}}";
+    let report = sandbox(template, &template.replace("spread", "cluster")).diff();
+    assert!(report.findings().contains(&"stop data-loss Jobs".into()));
+}
+
+#[test]
+fn a_policy_that_holds_only_by_default_does_not_cover_production() {
+    let queue = "  Jobs: {Type: AWS::SQS::Queue, DeletionPolicy: !If [Prod, Delete, Retain]}";
+    let report = sandbox(queue, "").diff();
+    assert_eq!(report.verdict(), "stop");
+    assert!(
+        report.0["stacks"][0]["summary"]
+            .as_str()
+            .unwrap()
+            .ends_with("where Env=prod")
+    );
+}
+
+#[test]
+fn an_export_that_only_production_has_is_not_dropped_in_silence() {
+    let output = "Outputs: {Out: {Condition: Prod, Value: a, Export: {Name: shared}}}";
+    let sandbox = sandbox(output, "");
+    let user =
+        "Resources: {A: {Type: AWS::SNS::Topic, Properties: {DisplayName: !ImportValue shared}}}";
+    sandbox.write("others/user.yaml", user);
+    let report = sandbox.report("diff old.yaml new.yaml --consumers others");
+    assert_eq!(report.findings(), ["stop export-in-use Out"]);
+}
+
+#[test]
+fn dropping_a_default_or_an_allowed_value_changes_no_deployed_value() {
+    let template = |declared: &str, rows: &str| {
+        format!(
+            "Parameters: {{Kind: {{Type: String, {declared}}}}}\nMappings: {{Keys: {{{rows}}}}}\n{}",
+            table("Orders", "!FindInMap [Keys, !Ref Kind, Key]")
+        )
+    };
+    let both = "a: {Key: id}, b: {Key: pk}";
+    let old = template("Default: a, AllowedValues: [a, b]", both);
+    for new in [
+        template("AllowedValues: [a, b]", both),
+        template("AllowedValues: [b]", "b: {Key: pk}"),
+    ] {
+        assert_eq!(Sandbox::pair(&old, &new).diff().verdict(), "pass", "{new}");
+    }
+}
+
+#[test]
+fn a_version_1_acknowledgement_of_a_loss_under_other_values_still_matches() {
+    let sandbox = sandbox(&queue_if("Prod"), "");
+    let entry = "stack = 'new'\nrule = 'data-loss'\nresource = 'Jobs'\nchange = 'a38cb3dcd1ef'";
+    sandbox.write(
+        "cfnrisk.toml",
+        format!("version = 1\n[[acknowledge]]\n{entry}\nreason = 'Empty.'"),
+    );
+    assert_eq!(sandbox.diff().verdict(), "pass");
+}
