@@ -16,6 +16,8 @@ pub struct Comparison<'a> {
     pub old: Option<Side<'a>>,
     pub new: Option<Side<'a>>,
     pub baseline: Baseline,
+    /// What it means that there is no new side.
+    pub without_new_side: Operation,
 }
 
 /// Both sides, each with the values that it takes over from the other.
@@ -40,6 +42,7 @@ impl<'a> Comparison<'a> {
             old,
             new,
             baseline: Baseline::Files,
+            without_new_side: Operation::Delete,
         }
     }
 
@@ -142,7 +145,7 @@ impl<'a> Comparison<'a> {
         let operation = if self.new.is_some() {
             Operation::Update
         } else {
-            Operation::Delete
+            self.without_new_side
         };
         let sides = Sides::new(
             &self.name,

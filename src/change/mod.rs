@@ -72,7 +72,7 @@ impl Update {
     }
 
     pub fn deletes_stack(&self) -> bool {
-        self.sides.operation == Operation::Delete
+        self.sides.operation != Operation::Update
     }
 
     pub fn is_predicted(&self) -> bool {

@@ -46,6 +46,8 @@ pub enum Operation {
     /// That includes the creation of a stack, whose old side is empty.
     Update,
     Delete,
+    /// Its template is gone. Whether the stack will be deleted is not known.
+    Abandon,
 }
 
 /// Built on first use, since most updates ask for none. A copy starts without them.

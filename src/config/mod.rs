@@ -38,7 +38,7 @@ pub struct Config {
     acknowledge: Vec<Acknowledge>,
 }
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct StackConfig {
     pub name: String,

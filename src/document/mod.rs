@@ -34,6 +34,18 @@ impl Document {
         Self::parse(SourceText::read(files, path)?)
     }
 
+    /// TOML too, which only its ending tells from the others.
+    pub fn read_settings(files: &dyn Files, path: &Path) -> Result<Self> {
+        let source = SourceText::read(files, path)?;
+        if path
+            .extension()
+            .is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
+        {
+            return Self::from_toml(source).map_err(|error| error.within("not a parameter file"));
+        }
+        Self::parse(source)
+    }
+
     pub fn parse(source: SourceText) -> Result<Self> {
         const MOST_WARNINGS: usize = 20;
 

@@ -5,6 +5,7 @@ mod certainty;
 mod environments;
 mod findings;
 mod hazards;
+mod lost_template;
 mod phrases;
 
 mod cleanup_deletes_new;
@@ -34,6 +35,7 @@ pub use findings::{Draft, Findings, Outcome};
 pub use phrases::Filling;
 
 use crate::analysis::{Analysis, Survey};
+use crate::change::Operation;
 use crate::words::{RuleId, Severity};
 
 /// A rule with its text. `explain`, the rule reference and SARIF all show this text.
@@ -86,6 +88,9 @@ pub fn check<'a>(analysis: &Analysis<'a>) -> Findings<'a> {
         }
     }
     certainty::weigh(analysis, &mut findings);
+    if analysis.update.sides.operation == Operation::Abandon {
+        lost_template::fold(analysis, &mut findings);
+    }
     findings
         .doubts
         .extend(analysis.doubts_about_the_unchanged());

@@ -95,10 +95,9 @@ fn report_together<'a>(analysis: &Analysis<'a>, doubts: &[Doubt], findings: &mut
 fn evidence_of(doubt: &Doubt) -> &[Value] {
     match doubt.reason {
         // Their stored fingerprints hash one absent value.
-        Reason::HalfSeenStack
-        | Reason::IncompleteReply
-        | Reason::UnusableNestedSet { .. }
-        | Reason::StrayParameterFile => std::slice::from_ref(Value::absent()),
+        Reason::HalfSeenStack | Reason::IncompleteReply | Reason::UnusableNestedSet { .. } => {
+            std::slice::from_ref(Value::absent())
+        }
         _ => &doubt.evidence,
     }
 }
@@ -125,7 +124,9 @@ fn way_to_know<'a>(reason: &Reason) -> Chore<'a> {
         Reason::UndecidedHazard { .. } | Reason::UndecidedKey { .. } => Chore::GiveValue,
         Reason::UnreadableConsumer { .. }
         | Reason::IncompleteResourceList { .. }
-        | Reason::StrayParameterFile => Chore::MendInput,
+        | Reason::StrayParameterFile
+        | Reason::StrayConfig
+        | Reason::MissingTemplate { .. } => Chore::MendInput,
         Reason::UncheckedExport
         | Reason::Failed { .. }
         | Reason::Recorded {

@@ -4,9 +4,11 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::samconfig::{DEFAULT_ENVIRONMENT, SamEnvironment, sam_pairs};
 use super::{Given, Parameters};
-use crate::document::{Disk, Document, Entry, Files, Kind, Node, SourceText, normalized};
+use crate::document::{Disk, Document, Entry, Files, Kind, Node, normalized};
 use crate::value::MASK;
+use crate::words::text::listed;
 use crate::words::{Error, Result, bail};
 
 /// A parameter as the CloudFormation API writes it.
@@ -31,9 +33,25 @@ impl Parameters {
         let mut collector = ParameterCollector {
             files,
             parameters: Self::from_entries(&[]),
-            files_read: 0,
+            syntax: Syntax::Shell,
         };
         collector.file(path)?;
+        Ok(collector.parameters)
+    }
+
+    pub(crate) fn of_sam_environment(
+        files: &dyn Files,
+        samconfig: &Document,
+        environment: SamEnvironment<'_>,
+    ) -> Result<Self> {
+        let mut collector = ParameterCollector {
+            files,
+            parameters: Self::from_entries(&[]),
+            syntax: Syntax::Sam,
+        };
+        if let Some(overrides) = environment.overrides() {
+            collector.values(samconfig, overrides)?;
+        }
         Ok(collector.parameters)
     }
 
@@ -44,6 +62,7 @@ impl Parameters {
         Self {
             values: values.collect(),
             complete: true,
+            files: Vec::new(),
         }
     }
 }
@@ -67,32 +86,35 @@ impl ParameterEntry {
 struct ParameterCollector<'a> {
     files: &'a dyn Files,
     parameters: Parameters,
-    files_read: usize,
+    syntax: Syntax,
+}
+
+/// How text such as `A=1 B=2` is split.
+#[derive(PartialEq)]
+enum Syntax {
+    Shell,
+    Sam,
 }
 
 impl ParameterCollector<'_> {
     fn file(&mut self, path: &Path) -> Result<()> {
-        self.files_read += 1;
-        if self.files_read > 64 {
+        self.parameters.files.push(path.to_owned());
+        if self.parameters.files.len() > 64 {
             let name = path.display();
             bail!(
                 Limit,
                 "{name}: parameter files include more than 64 others; does one include itself?"
             );
         }
-        let source = SourceText::read(self.files, path)?;
-        let is_toml = path
-            .extension()
-            .is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
-        let document = if is_toml {
-            Document::from_toml(source).map_err(|error| error.within("not a parameter file"))?
+        let document = Document::read_settings(self.files, path)?;
+        let environments = SamEnvironment::all_in(&document.root);
+        let values = if environments.is_empty() {
+            values_in(&document)?
         } else {
-            Document::parse(source)?
+            self.syntax = Syntax::Sam;
+            default_of(&environments, &document)?.overrides()
         };
-        match values_in(&document)? {
-            Some(values) => self.values(&document, values),
-            None => Ok(()),
-        }
+        values.map_or(Ok(()), |values| self.values(&document, values))
     }
 
     fn values(&mut self, document: &Document, node: &Node) -> Result<()> {
@@ -110,6 +132,9 @@ impl ParameterCollector<'_> {
             Kind::Map(entries) => entries
                 .iter()
                 .try_for_each(|entry| self.entry(document, entry)),
+            Kind::Quoted(line) | Kind::Bare(line) if self.syntax == Syntax::Sam => {
+                self.sam_line(document, line, node)
+            }
             Kind::Quoted(line) | Kind::Bare(line) => {
                 let words = shlex::split(line).ok_or_else(|| wrong_shape(document, node))?;
                 words
@@ -122,9 +147,25 @@ impl ParameterCollector<'_> {
     fn item(&mut self, document: &Document, item: &Node) -> Result<()> {
         match item.text() {
             // An item of the AWS CLI's list is one value, spaces and all.
-            Some(text) if !text.contains("=\"") => self.assignment(document, text, item),
+            Some(text) if self.syntax == Syntax::Shell && !text.contains("=\"") => {
+                self.assignment(document, text, item)
+            }
             _ => self.values(document, item),
         }
+    }
+
+    fn sam_line(&mut self, document: &Document, line: &str, node: &Node) -> Result<()> {
+        if let Some(file) = line.strip_prefix("file://") {
+            return self.include(document, file);
+        }
+        let pairs = sam_pairs(line);
+        if pairs.is_empty() && !line.trim().is_empty() {
+            return Err(wrong_shape(document, node));
+        }
+        for (name, value) in pairs {
+            self.parameters.set(&name, &value);
+        }
+        Ok(())
     }
 
     fn entry(&mut self, document: &Document, Entry { key, value, .. }: &Entry) -> Result<()> {
@@ -188,14 +229,11 @@ fn values_in(document: &Document) -> Result<Option<&Node>> {
         bail!(Input, "{name} is a template, not a parameter file");
     }
 
-    let is_samconfig = root.get("default").is_some_and(Node::is_map);
     let is_git_sync = root.get("template-file-path").is_some() || has_section(root, "parameters");
     let is_code_pipeline = has_section(root, "Parameters")
         || has_section(root, "StackPolicy")
         || root.get("Tags").is_some_and(Node::is_map);
-    Ok(if is_samconfig {
-        sam_overrides(root, "deploy").or(sam_overrides(root, "global"))
-    } else if is_git_sync {
+    Ok(if is_git_sync {
         root.get("parameters")
     } else if is_code_pipeline {
         root.get("Parameters")
@@ -209,11 +247,21 @@ fn has_section(root: &Node, key: &str) -> bool {
     root.get(key).is_some_and(|value| value.text().is_none())
 }
 
-fn sam_overrides<'n>(root: &'n Node, command: &str) -> Option<&'n Node> {
-    root.get("default")?
-        .get(command)?
-        .get("parameters")?
-        .get("parameter_overrides")
+/// The one that counts where a samconfig is named as a parameter file.
+fn default_of<'a>(all: &[SamEnvironment<'a>], samconfig: &Document) -> Result<SamEnvironment<'a>> {
+    match (
+        all.iter()
+            .find(|environment| environment.name == DEFAULT_ENVIRONMENT),
+        all,
+    ) {
+        (Some(&environment), _) | (None, &[environment]) => Ok(environment),
+        _ => bail!(
+            Usage,
+            "{} has the environments {} and no default; name its folder to analyze each",
+            samconfig.source.name,
+            listed(all.iter().map(|environment| environment.name), 8)
+        ),
+    }
 }
 
 fn wrong_shape(document: &Document, node: &Node) -> Error {

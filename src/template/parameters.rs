@@ -10,6 +10,8 @@ pub struct Parameters {
     pub(crate) values: BTreeMap<String, Given>,
     /// Whether a file or AWS gave them. Otherwise the defaults are a guess at what is deployed.
     pub(crate) complete: bool,
+    /// The files that they were read from.
+    pub(crate) files: Vec<std::path::PathBuf>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -41,6 +43,7 @@ impl Parameters {
     pub(crate) fn merged(mut self, other: &Self) -> Self {
         self.values.extend(other.values.clone());
         self.complete |= other.complete;
+        self.files.extend_from_slice(&other.files);
         self
     }
 

@@ -31,7 +31,7 @@ fn changed_added_deleted_and_moved_templates_are_found() {
     let report = sandbox.report(DIFF);
     assert_eq!(report.changes(), ["A replace", "B remove", "N add"]);
     assert!(
-        report.0.to_string().contains("goes with the stack")
+        report.0.to_string().contains("deletes nothing by itself")
             && report.0.to_string().contains("main:b.yaml")
     );
     assert_eq!(

@@ -8,6 +8,7 @@ mod aws_review;
 mod cases;
 mod config;
 mod database_build;
+mod discovery;
 mod docs;
 mod doubts;
 mod environments;

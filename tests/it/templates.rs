@@ -155,7 +155,7 @@ fn every_form_of_parameter_file_gives_the_value() {
         ),
         (
             "list.toml",
-            "[default.global.parameters]\nparameter_overrides = ['ParameterKey=Key,ParameterValue=a b']",
+            "[default.global.parameters]\nparameter_overrides = ['ParameterKey=Key,ParameterValue=\"a b\"']",
         ),
         (
             "samconfig.yaml",

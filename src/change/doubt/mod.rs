@@ -127,6 +127,11 @@ pub enum Reason {
         cause: String,
     },
     StrayParameterFile,
+    StrayConfig,
+    ChangedSubmodule,
+    MissingTemplate {
+        stack: String,
+    },
 
     /// From a saved review, which holds only the words and what they could hide.
     Recorded {
@@ -237,7 +242,10 @@ impl Doubt {
             | UndescribedEdits(_)
             | IncompleteReply
             | UnusableNestedSet { .. }
-            | StrayParameterFile => Hides::Anything,
+            | StrayParameterFile
+            | StrayConfig
+            | ChangedSubmodule
+            | MissingTemplate { .. } => Hides::Anything,
 
             HandlerGetsNewId | FrameworkHandlerGoes { .. } => Hides::RoutineWork,
 

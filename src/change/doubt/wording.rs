@@ -145,6 +145,18 @@ impl Doubt {
                  it; name it under [[stack]] in cfnrisk.toml"
             ),
 
+            Reason::StrayConfig => format!(
+                "{id} changed, but another configuration is in use; name its folder, or pass \
+                 --config"
+            ),
+            Reason::ChangedSubmodule => format!(
+                "{id} is a submodule with templates, and is at another commit; compare the two \
+                 commits inside it"
+            ),
+            Reason::MissingTemplate { stack } => {
+                format!("{id} is the template of the stack {stack}, and there is no such file")
+            }
+
             Reason::Recorded { words, .. } => words.clone(),
         }
     }

@@ -64,7 +64,7 @@ impl Guessable {
         let values = self.0.keys().map(|name| (name.to_string(), Given::Hidden));
         Parameters {
             values: values.collect(),
-            complete: false,
+            ..Parameters::default()
         }
     }
 }

@@ -42,7 +42,7 @@ pub struct AuditArgs {
 
 impl AuditArgs {
     pub(in crate::cli) fn run(&self) -> Result<Status> {
-        let settings = self.common.context.settings()?;
+        let settings = self.common.context.settings(&self.paths)?;
         let run = match &self.stack {
             Some(stack) => block_on(self.one_stack(stack, &settings))?.into(),
             None if self.all_stacks => Run::of(block_on(self.every_stack())?)?,

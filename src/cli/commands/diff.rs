@@ -11,7 +11,7 @@ use crate::document::Files;
 use crate::pipeline::Run;
 use crate::sources::Fetched;
 use crate::sources::aws::{Aws, block_on};
-use crate::sources::project::{ProjectChange, ProjectReader, Revision, paired};
+use crate::sources::project::{ProjectChange, ProjectReader, Revision, deletion};
 use crate::words::parallel::in_parallel;
 use crate::words::{Result, bail};
 
@@ -56,7 +56,7 @@ enum Comparing<'a> {
 impl DiffArgs {
     pub(in crate::cli) fn run(&self) -> Result<Status> {
         let context = &self.common.context;
-        let mut settings = context.settings()?;
+        let mut settings = context.settings(self.proposed_paths())?;
         settings.base_config = self
             .base_config
             .as_deref()
@@ -70,7 +70,7 @@ impl DiffArgs {
             Comparing::DeletedFile(old) => {
                 let olds =
                     context.members(old, &INPUTS, config, self.sides.old_params.as_deref())?;
-                predicted(paired(olds, Vec::new()))?
+                predicted(olds.into_iter().map(deletion).collect())?
             }
             Comparing::Revision(name) => {
                 let base = Revision::merge_base_with(name)?;
@@ -85,6 +85,13 @@ impl DiffArgs {
             }
         };
         self.common.finish(run, settings)
+    }
+
+    fn proposed_paths(&self) -> &[PathBuf] {
+        match (&self.git_base, &self.paths[..]) {
+            (None, [_, new]) => std::slice::from_ref(new),
+            _ => &self.paths,
+        }
     }
 
     fn comparing(&self) -> Result<Comparing<'_>> {
@@ -109,12 +116,15 @@ impl DiffArgs {
 
     fn config_of(&self, base: &Revision, current: &Config) -> Result<Config> {
         let context = &self.common.context;
-        if let Some(path) = context.config_path(base).filter(|path| base.is_file(path)) {
+        if let Some(path) = context
+            .config_path(base, &self.paths)
+            .filter(|path| base.is_file(path))
+        {
             return Config::read(base, &path);
         }
         // A file that is named and lies outside the repository is not the pull request's to edit.
         let is_outside = context
-            .config_path(&INPUTS)
+            .config_path(&INPUTS, &self.paths)
             .is_some_and(|path| !base.holds(&path));
         Ok(if is_outside {
             current.clone()
@@ -142,7 +152,8 @@ impl DiffArgs {
             environment,
             parameters: &context.parameters(&INPUTS, new_params.as_deref())?,
         };
-        let given_files = [&context.params, old_params, new_params]
+        let config_path = context.config_path(&INPUTS, &self.paths);
+        let given_files = [&config_path, &context.params, old_params, new_params]
             .into_iter()
             .filter_map(Option::as_deref);
         ProjectChange {

@@ -51,7 +51,7 @@ enum Lineage<'a> {
 
 impl FixArgs {
     pub(in crate::cli) fn run(&self) -> Result<Status> {
-        let settings = &self.context.settings()?;
+        let settings = &self.context.settings(&self.paths[self.paths.len() - 1..])?;
         let fixer = Fixer {
             load: &|files| self.load(files, settings),
             settings,

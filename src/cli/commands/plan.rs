@@ -46,7 +46,7 @@ pub struct PlanArgs {
 impl PlanArgs {
     pub(in crate::cli) fn run(&self) -> Result<Status> {
         let context = &self.common.context;
-        let settings = context.settings()?;
+        let settings = context.settings(std::slice::from_ref(&self.template))?;
         let members = context.deployed_members(
             &self.template,
             self.stack.as_deref(),
@@ -101,7 +101,7 @@ impl PlanArgs {
         let aws = signals
             .unless_interrupted(Aws::connect(&connection))
             .await?;
-        aws.plan(&member.name, member.side?, &options, signals)
-            .await
+        let name = member.environment.stack_name.unwrap_or(member.name);
+        aws.plan(&name, member.side?, &options, signals).await
     }
 }

@@ -51,7 +51,7 @@ pub struct ReviewArgs {
 
 impl ReviewArgs {
     pub(in crate::cli) fn run(&self) -> Result<Status> {
-        let settings = self.common.context.settings()?;
+        let settings = self.common.context.settings(&[])?;
         if self.stack.is_some() || self.arn().is_some() {
             let fetched = block_on(self.fetch());
             return self

@@ -87,12 +87,20 @@ impl ContextFlags {
         Ok(parameters)
     }
 
-    pub fn config_path(&self, files: &dyn Files) -> Option<PathBuf> {
-        self.config.clone().or_else(|| Config::locate(files))
+    /// That of the one folder that is asked for comes before the working directory's.
+    pub fn config_path(&self, files: &dyn Files, asked_for: &[PathBuf]) -> Option<PathBuf> {
+        let own = match asked_for {
+            [folder] => Some(folder.join(config::FILE_NAME)).filter(|path| files.is_file(path)),
+            _ => None,
+        };
+        self.config
+            .clone()
+            .or(own)
+            .or_else(|| Config::locate(files))
     }
 
-    pub fn settings(&self) -> Result<Settings> {
-        let config = match self.config_path(&INPUTS) {
+    pub fn settings(&self, asked_for: &[PathBuf]) -> Result<Settings> {
+        let config = match self.config_path(&INPUTS, asked_for) {
             Some(path) => Config::read(&INPUTS, &path)?,
             None => Config::default(),
         };
@@ -169,7 +177,7 @@ impl ContextFlags {
             environment,
             parameters,
         }
-        .read(path)?;
+        .read_to_deploy(path)?;
 
         let path = path.display();
         if members

@@ -289,6 +289,9 @@ fn chore(step: &Chore<'_>) -> String {
         Chore::GiveParameters => {
             "Give the deployed values with --old-params and --new-params, and run this again."
         }
+        Chore::ReviewDeletion => {
+            "Before you delete the stack, review that with `cfnrisk diff TEMPLATE --if-deleted`."
+        }
         Chore::GiveValue => {
             "Check it yourself, or give what is missing: a parameter's value with --param, or a \
              change set with its property values."

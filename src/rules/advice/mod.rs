@@ -152,6 +152,7 @@ pub enum Chore<'a> {
     ReadStackEvents,
 
     GiveParameters,
+    ReviewDeletion,
     GiveValue,
     MendInput,
     GiveNestedTemplate,

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::reader::Filter;
-use super::{Member, ProjectReader};
+use super::{Member, Naming, ProjectReader};
 use crate::document::{Document, Entry, Node, SourceText, normalized, object};
 use crate::template::{Environment, Parameters, Template};
 use crate::words::Result;
@@ -71,13 +71,19 @@ impl<'a> ProjectReader<'a, '_> {
             environment: environment_of(name, &artifact.value).or(self.environment),
             path,
             parameter_file: None,
+            naming: Naming::Own,
             side: self.side(source.and_then(synthesized), Ok(parameters)),
         })
     }
 }
 
 fn is_manifest(Document { root, .. }: &Document) -> bool {
-    root.get("version").is_some() && root.get("artifacts").is_some_and(Node::is_map)
+    let mut kinds = root
+        .entries_of("artifacts")
+        .iter()
+        .filter_map(|artifact| artifact.value.text_of("type"));
+    root.get("version").is_some()
+        && kinds.any(|kind| kind.starts_with("aws:") || kind.starts_with("cdk:"))
 }
 
 fn is_stack(artifact: &Entry) -> bool {

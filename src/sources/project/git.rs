@@ -16,10 +16,15 @@ pub struct Revision {
     name: String,
     /// Each file of the revision, with its blob.
     blobs: HashMap<PathBuf, String>,
+    /// Where each link of the revision leads.
+    links: HashMap<PathBuf, PathBuf>,
+    submodules: HashSet<PathBuf>,
     /// The files that differ in the work tree, by their old path.
     changed: HashSet<PathBuf>,
     /// New paths by old ones.
     renamed: HashMap<PathBuf, PathBuf>,
+    /// The new paths of those whose content changes too.
+    edited_while_moved: HashSet<PathBuf>,
     /// The files of the work tree that git does not ignore, sorted.
     pub present: Vec<PathBuf>,
     reader: Mutex<BlobReader>,
@@ -53,16 +58,19 @@ impl Revision {
         let base = merge_base(name)?;
         let mut revision = Self {
             name: name.to_owned(),
-            blobs: top.blobs(&base)?,
+            blobs: HashMap::default(),
+            links: HashMap::default(),
+            submodules: HashSet::default(),
             changed: HashSet::default(),
             renamed: HashMap::default(),
+            edited_while_moved: HashSet::default(),
             present: top.present_files()?,
             reader: Mutex::new(BlobReader::start()?),
         };
-        let added = revision
-            .present
-            .iter()
-            .filter(|path| !revision.blobs.contains_key(*path));
+        revision.read_tree(&base, &top)?;
+        let added = revision.present.iter().filter(|path| {
+            !revision.blobs.contains_key(*path) && !revision.submodules.contains(*path)
+        });
         revision.changed.extend(added.cloned());
 
         let statuses = git(&[
@@ -83,9 +91,70 @@ impl Revision {
                 revision
                     .renamed
                     .insert(top.local(path), top.local(new_path));
+                if status != "R100" {
+                    revision.edited_while_moved.insert(top.local(new_path));
+                }
             }
         }
         Ok(revision)
+    }
+
+    fn read_tree(&mut self, commit: &str, top: &TopFolder) -> Result<()> {
+        const LINK: &str = "120000";
+
+        for line in git(&["ls-tree", "-r", "-z", "--full-tree", commit])?.split_terminator('\0') {
+            let (about, path) = line.split_once('\t').unwrap_or_default();
+            let path = top.local(path);
+            let Some((mode, blob)) = about.split_once(" blob ") else {
+                self.submodules.insert(path);
+                continue;
+            };
+            if mode == LINK
+                && let Ok(target) = self.blob(blob)
+            {
+                let target = path.with_file_name(&*String::from_utf8_lossy(&target));
+                self.links.insert(path.clone(), relative(&target));
+            }
+            self.blobs.insert(path, blob.to_owned());
+        }
+        Ok(())
+    }
+
+    fn blob(&self, hash: &str) -> io::Result<Vec<u8>> {
+        self.reader
+            .lock()
+            .map_err(|_| io::Error::other("git stopped"))?
+            .read(hash)
+    }
+
+    /// The path itself, then the path after each link on the way to its file.
+    fn ways_to(&self, path: &Path) -> impl Iterator<Item = PathBuf> {
+        const MOST_LINKS: usize = 16;
+
+        std::iter::successors(Some(relative(path)), |path| self.past_link(path)).take(MOST_LINKS)
+    }
+
+    fn past_link(&self, path: &Path) -> Option<PathBuf> {
+        let link = path
+            .ancestors()
+            .find(|start| self.links.contains_key(*start))?;
+        Some(relative(
+            &self.links[link].join(path.strip_prefix(link).ok()?),
+        ))
+    }
+
+    fn resolved(&self, path: &Path) -> PathBuf {
+        self.ways_to(path).last().unwrap_or_default()
+    }
+
+    /// What a submodule holds is only on the disk, which serves while its commit stays.
+    fn is_in_unchanged_submodule(&self, path: &Path) -> bool {
+        let mut folders = path.ancestors().skip(1);
+        folders.any(|folder| self.submodules.contains(folder) && !self.changed.contains(folder))
+    }
+
+    pub fn is_edited_while_moved(&self, path: &Path) -> bool {
+        self.edited_while_moved.contains(path)
     }
 
     /// Whether a file of the work tree is one that a commit can hold.
@@ -94,7 +163,7 @@ impl Revision {
     }
 
     pub fn is_changed(&self, path: &Path) -> bool {
-        self.changed.contains(&relative(path))
+        self.ways_to(path).any(|way| self.changed.contains(&way))
     }
 
     pub fn path_now<'a>(&'a self, path: &'a Path) -> &'a Path {
@@ -119,16 +188,6 @@ impl TopFolder {
 
     fn local(&self, path: &str) -> PathBuf {
         relative(&self.0.join(path))
-    }
-
-    fn blobs(&self, commit: &str) -> Result<HashMap<PathBuf, String>> {
-        let tree = git(&["ls-tree", "-r", "-z", "--full-tree", commit])?;
-        let entries = tree.split('\0').filter_map(|line| {
-            let (about, path) = line.split_once('\t')?;
-            let (_, blob) = about.split_once(" blob ")?;
-            Some((self.local(path), blob.to_owned()))
-        });
-        Ok(entries.collect())
     }
 
     fn present_files(&self) -> Result<Vec<PathBuf>> {
@@ -180,19 +239,24 @@ fn merge_base(name: &str) -> Result<String> {
 
 impl Files for Revision {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let path = relative(path);
-        let blob = self.blobs.get(&path).ok_or(io::ErrorKind::NotFound)?;
-        if !self.changed.contains(&path) {
-            return Disk.read(&path);
-        }
-        self.reader
-            .lock()
-            .map_err(|_| io::Error::other("git stopped"))?
-            .read(blob)
+        let path = self.resolved(path);
+        let bytes = match self.blobs.get(&path) {
+            Some(blob) if self.changed.contains(&path) => self.blob(blob)?,
+            Some(_) => return Disk.read(&path),
+            None if self.is_in_unchanged_submodule(&path) => return Disk.read(&path),
+            None => return Err(io::ErrorKind::NotFound.into()),
+        };
+        // Nobody can save an old revision again, so a bad byte in it does not block the repair.
+        Ok(encoding_rs::UTF_8
+            .decode(&bytes)
+            .0
+            .into_owned()
+            .into_bytes())
     }
 
     fn is_file(&self, path: &Path) -> bool {
-        self.blobs.contains_key(&relative(path))
+        let path = self.resolved(path);
+        self.blobs.contains_key(&path) || self.is_in_unchanged_submodule(&path) && path.is_file()
     }
 
     fn name(&self, path: &Path) -> String {

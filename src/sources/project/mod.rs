@@ -5,12 +5,14 @@ mod git;
 mod pairing;
 mod pull_request;
 mod reader;
+mod sam;
 mod scan;
+mod strays;
 
 use std::path::PathBuf;
 
 pub use git::{Revision, git};
-pub use pairing::paired;
+pub use pairing::{deletion, paired};
 pub use pull_request::ProjectChange;
 pub use reader::ProjectReader;
 pub use scan::{is_settings_file, is_template_file};
@@ -27,7 +29,17 @@ pub struct Member<'a> {
     pub environment: Environment,
     pub path: PathBuf,
     pub parameter_file: Option<PathBuf>,
+    pub naming: Naming,
     pub side: Result<Side<'a>>,
+}
+
+/// What a stack's name in the report comes from.
+#[derive(Clone, PartialEq)]
+pub enum Naming {
+    /// A manifest, the configuration or the command line.
+    Own,
+    /// Its template's path, and the label of a samconfig's environment.
+    Path { label: Option<String> },
 }
 
 impl Member<'_> {

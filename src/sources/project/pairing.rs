@@ -1,7 +1,7 @@
 //! Pairs the stacks of two versions of a project.
 
 use super::Member;
-use crate::change::Comparison;
+use crate::change::{Comparison, Operation};
 use crate::words::{OrderedMap, Result};
 
 #[derive(Default)]
@@ -10,7 +10,7 @@ struct Namesakes<'a> {
     news: Vec<Member<'a>>,
 }
 
-/// Pairs by name and place. A stack without a partner is created or deleted.
+/// Pairs by name and place. A stack without a partner is created, or has lost its template.
 pub fn paired<'a>(olds: Vec<Member<'a>>, news: Vec<Member<'a>>) -> Vec<Result<Comparison<'a>>> {
     let mut by_name: OrderedMap<String, Namesakes<'a>> = OrderedMap::default();
     for new in news {
@@ -25,7 +25,7 @@ pub fn paired<'a>(olds: Vec<Member<'a>>, news: Vec<Member<'a>>) -> Vec<Result<Co
         for new in news {
             comparisons.push(creation_or_update(take_partner(&mut olds, &new), new));
         }
-        comparisons.extend(olds.into_iter().map(deletion));
+        comparisons.extend(olds.into_iter().map(without_template));
     }
     comparisons
 }
@@ -50,7 +50,14 @@ fn creation_or_update<'a>(old: Option<Member<'a>>, new: Member<'a>) -> Result<Co
     ))
 }
 
-fn deletion(old: Member<'_>) -> Result<Comparison<'_>> {
+fn without_template(old: Member<'_>) -> Result<Comparison<'_>> {
+    Ok(Comparison {
+        without_new_side: Operation::Abandon,
+        ..deletion(old)?
+    })
+}
+
+pub fn deletion(old: Member<'_>) -> Result<Comparison<'_>> {
     Ok(Comparison::new(
         old.name,
         old.environment,

@@ -6,13 +6,15 @@ use std::path::{Path, PathBuf};
 use foldhash::{HashMap, HashSet};
 
 use super::reader::parameter_files_beside;
-use super::{Member, ProjectReader, Revision, paired, scan};
+use super::sam::is_samconfig;
+use super::{Member, Naming, ProjectReader, Revision, paired, scan};
 use crate::analysis::Needs;
-use crate::change::{Baseline, Comparison, Doubt, Evaluated, Reason, Sides};
-use crate::document::{Place, relative};
+use crate::change::{Baseline, Comparison, Doubt, Reason};
+use crate::document::relative;
 use crate::pipeline::{Job, Run, Task};
 use crate::template::{Environment, Given, Template};
 use crate::words::parallel::in_parallel;
+use crate::words::text::suggestion;
 use crate::words::{Result, bail};
 
 /// A project in a revision and in the work tree.
@@ -22,7 +24,7 @@ pub struct ProjectChange<'a> {
     pub new: ProjectReader<'a, 'a>,
     /// Where to look. Nowhere means the working directory.
     pub roots: &'a [PathBuf],
-    /// Parameter files from the command line, which apply to every stack.
+    /// The configuration, and the parameter files from the command line.
     pub given_files: Vec<&'a Path>,
 }
 
@@ -35,6 +37,7 @@ struct Footprint {
 
 impl<'a> ProjectChange<'a> {
     pub fn run(&self) -> Result<Run> {
+        self.check_stack_name()?;
         let old_paths = self.base.sorted_paths();
         self.check_roots(&old_paths)?;
         let [mut olds, mut news] = self.candidates(&old_paths);
@@ -46,16 +49,7 @@ impl<'a> ProjectChange<'a> {
         olds.retain(|member| affected_stacks.contains(&member.name));
         news.retain(|member| affected_stacks.contains(&member.name));
         let mut results = in_parallel(paired(olds, news), predicted);
-        let unused = self
-            .base
-            .present
-            .iter()
-            .filter(|path| !used_files.contains(*path));
-        results.extend(
-            unused
-                .filter(|path| self.is_stray_parameter_file(path))
-                .map(|path| stray_job(path)),
-        );
+        results.extend(self.strays(&used_files));
 
         let mut run = Run::of(results)?;
         if run.jobs.iter().any(concerns_others) {
@@ -71,8 +65,26 @@ impl<'a> ProjectChange<'a> {
         }
     }
 
-    fn is_in_scope(&self, path: &Path) -> bool {
+    pub(super) fn is_in_scope(&self, path: &Path) -> bool {
         self.roots().iter().any(|root| is_below(path, root))
+    }
+
+    /// With a typo, none of the stacks whose settings change would be analyzed.
+    fn check_stack_name(&self) -> Result<()> {
+        let stacks = &self.new.config.stacks;
+        let names = stacks.iter().map(|stack| stack.name.as_str());
+        if let Some(wanted) = &self.new.environment.stack_name
+            && *stacks != self.old.config.stacks
+            && names.clone().all(|name| name != wanted)
+            && !stacks.is_empty()
+        {
+            let hint = suggestion(wanted, names);
+            bail!(
+                Usage,
+                "the stacks of cfnrisk.toml change, and none is named {wanted}{hint}"
+            );
+        }
+        Ok(())
     }
 
     fn check_roots(&self, old_paths: &[PathBuf]) -> Result<()> {
@@ -128,12 +140,6 @@ impl<'a> ProjectChange<'a> {
             }
         }
         footprint
-    }
-
-    /// Whether a file that no stack uses has changed, and holds parameter values.
-    fn is_stray_parameter_file(&self, path: &Path) -> bool {
-        let is_edited = self.base.is_changed(path) && self.old.files.is_file(path);
-        is_edited && self.is_in_scope(path) && scan::is_parameter_file(self.new.files, path)
     }
 
     fn add_bystanders(&self, run: &mut Run, old_paths: Vec<PathBuf>, affected: &HashSet<String>) {
@@ -223,6 +229,12 @@ fn files_of(member: &Member<'_>, reader: ProjectReader<'_, '_>) -> Vec<PathBuf> 
         member
             .side
             .iter()
+            .flat_map(|side| side.parameters.files.clone()),
+    );
+    files.extend(
+        member
+            .side
+            .iter()
             .flat_map(|side| reader.inputs_of(&side.template)),
     );
     files
@@ -237,22 +249,6 @@ fn concerns_others(job: &Job) -> bool {
         Task::Update(update) => !Needs::of_update(update, &job.surroundings).is_empty(),
         Task::Audit(_) => false,
     }
-}
-
-fn stray_job(path: &Path) -> Result<Job> {
-    let name = path.display().to_string();
-    let doubt = Doubt::of_part(
-        &name.as_str().into(),
-        &Place::default(),
-        Reason::StrayParameterFile,
-    );
-    let sides = Sides::without_templates(&name, Environment::default());
-    Ok(Evaluated {
-        doubts: vec![doubt],
-        ..sides.into()
-    }
-    .predict()?
-    .into())
 }
 
 /// Names each old stack after what its file is now, so a moved template stays the same stack.
@@ -272,11 +268,10 @@ fn following_files<'a>(
         // A stack that has a name of its own is another stack under another name.
         let candidates = by_path
             .get(base.path_now(&old.path))
-            .filter(|_| old.environment.stack_name.is_none());
-        let heirs = candidates
-            .into_iter()
-            .flatten()
-            .filter(|new| new.name == old.name || !old_names.contains(&new.name));
+            .filter(|_| old.naming != Naming::Own);
+        let heirs = candidates.into_iter().flatten().filter(|new| {
+            new.name == old.name || !old_names.contains(&new.name) && may_inherit(&old, new)
+        });
         let mut renamed: Vec<_> = heirs.map(|heir| named_after(&old, heir)).collect();
         if renamed.is_empty() {
             renamed.push(old);
@@ -284,6 +279,11 @@ fn following_files<'a>(
         followed.append(&mut renamed);
     }
     followed
+}
+
+/// One environment of a samconfig does not turn into another.
+fn may_inherit(old: &Member<'_>, new: &Member<'_>) -> bool {
+    old.naming == new.naming || old.parameter_file.is_none() || new.naming == Naming::Own
 }
 
 fn named_after<'a>(old: &Member<'a>, heir: &Member<'_>) -> Member<'a> {
@@ -295,7 +295,7 @@ fn named_after<'a>(old: &Member<'a>, heir: &Member<'_>) -> Member<'a> {
     // The values that the configuration now states are the best guess at the deployed ones.
     if let (Ok(side), Ok(new)) = (&mut member.side, &heir.side)
         && !side.parameters.complete
-        && heir.environment.stack_name.is_some()
+        && (heir.naming == Naming::Own || heir.parameter_file.as_deref().is_some_and(is_samconfig))
     {
         side.parameters = new.parameters.clone();
     }

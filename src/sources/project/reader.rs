@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Member, scan};
+use super::sam::{SamStack, is_samconfig, sam_stacks, samconfigs_beside};
+use super::{Member, Naming, scan};
 use crate::config::{Config, StackConfig};
 use crate::document::{Files, absolute, normalized};
 use crate::template::{Environment, Parameters, Side, Template};
@@ -38,23 +39,10 @@ struct TemplateFile {
 }
 
 impl<'a> ProjectReader<'a, '_> {
-    /// The stacks at a path. A file that is named must be a template.
+    /// The stacks at a path. A file that is named must be a template, and stands alone.
     pub fn read(&self, path: &Path) -> Result<Vec<Member<'a>>> {
         if !path.is_dir() {
-            let template = Ok(Template::read(self.files, path)?);
-            let name = path
-                .file_stem()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into();
-            return Ok(self.stacks_of(
-                &TemplateFile {
-                    path: path.to_owned(),
-                    template,
-                },
-                name,
-                None,
-            ));
+            return self.named_file(path, &[]);
         }
         let members = self.members(path, scan::files_below(path)?, EVERY_TEMPLATE);
         if members.is_empty() {
@@ -68,6 +56,36 @@ impl<'a> ProjectReader<'a, '_> {
         Ok(members)
     }
 
+    /// The same for a deployment, which reads the samconfig beside a file as `sam deploy` does.
+    pub fn read_to_deploy(&self, path: &Path) -> Result<Vec<Member<'a>>> {
+        if path.is_dir() {
+            return self.read(path);
+        }
+        let beside = samconfigs_beside(path);
+        let stacks = sam_stacks(
+            self.files,
+            beside.iter().find(|path| self.files.is_file(path)),
+        );
+        self.named_file(
+            path,
+            stacks.get(&normalized(path)).map_or(&[], Vec::as_slice),
+        )
+    }
+
+    fn named_file(&self, path: &Path, sam: &[SamStack]) -> Result<Vec<Member<'a>>> {
+        let template = Ok(Template::read(self.files, path)?);
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        Ok(self.stacks_of(
+            &TemplateFile {
+                path: path.to_owned(),
+                template,
+            },
+            &name,
+            None,
+            sam,
+        ))
+    }
+
     /// The stacks among some files.
     pub(super) fn members(
         &self,
@@ -76,8 +94,15 @@ impl<'a> ProjectReader<'a, '_> {
         is_wanted: Filter<'_>,
     ) -> Vec<Member<'a>> {
         let mut members = self.assemblies(&mut paths, is_wanted);
+        let sam = sam_stacks(self.files, paths.iter().filter(|path| is_samconfig(path)));
         let found = in_parallel(paths, |path| {
-            let template = scan::template_at(self.files, &path, is_wanted)?;
+            // Its values can come from any file, so only reading them shows whether they change.
+            let filter = if sam.contains_key(&path) {
+                EVERY_TEMPLATE
+            } else {
+                is_wanted
+            };
+            let template = scan::template_at(self.files, &path, filter)?;
             Some(TemplateFile { path, template })
         });
         let found: Vec<_> = found.into_iter().flatten().collect();
@@ -85,11 +110,15 @@ impl<'a> ProjectReader<'a, '_> {
         let templates = found.iter().flat_map(|file| &file.template);
         let linked: HashSet<_> = templates.flat_map(Template::linked_files).collect();
         for (file, name) in found.iter().zip(stack_names(&found, root)) {
-            if !linked.contains(&file.path) || self.is_also_a_root(file) {
+            if !linked.contains(&file.path)
+                || sam.contains_key(&file.path)
+                || self.is_also_a_root(file)
+            {
                 let beside = parameter_files_beside(&file.path)
                     .into_iter()
                     .find(|path| self.files.is_file(path));
-                members.extend(self.stacks_of(file, name, beside));
+                let sam = sam.get(&file.path).map_or(&[][..], Vec::as_slice);
+                members.extend(self.stacks_of(file, &name, beside, sam));
             }
         }
         members
@@ -140,12 +169,13 @@ impl<'a> ProjectReader<'a, '_> {
             .is_none_or(|wanted| wanted == name)
     }
 
-    /// One stack for each that the configuration builds from a template, or else just one.
+    /// One stack for each that the configuration or a samconfig builds from a template, or else one.
     fn stacks_of(
         &self,
         file: &TemplateFile,
-        name: String,
+        name: &str,
         parameter_file: Option<PathBuf>,
+        sam: &[SamStack],
     ) -> Vec<Member<'a>> {
         let configured = self.configured(&file.path);
         if !configured.is_empty() {
@@ -154,12 +184,21 @@ impl<'a> ProjectReader<'a, '_> {
                 .map(|stack| self.configured_member(file, stack))
                 .collect();
         }
+        let sam = self.asked_for(sam);
+        if parameter_file.is_none() && !sam.is_empty() {
+            return sam
+                .into_iter()
+                .map(|stack| self.sam_member(file, name, stack))
+                .collect();
+        }
         let parameters = match &parameter_file {
             Some(path) => Parameters::read(self.files, path),
             None => Ok(Parameters::default()),
         };
+        let (name, naming) = self.name_of(name, None);
         vec![Member {
-            name: self.environment.stack_name.clone().unwrap_or(name),
+            name,
+            naming,
             environment: self.environment.clone(),
             path: file.path.clone(),
             parameter_file,
@@ -167,9 +206,50 @@ impl<'a> ProjectReader<'a, '_> {
         }]
     }
 
+    /// A stack name that no environment has takes the default one's values, as with `sam deploy`.
+    fn asked_for<'s>(&self, all: &'s [SamStack]) -> Vec<&'s SamStack> {
+        let Some(wanted) = &self.environment.stack_name else {
+            return all.iter().collect();
+        };
+        let named: Vec<_> = all
+            .iter()
+            .filter(|stack| stack.environment.stack_name.as_ref() == Some(wanted))
+            .collect();
+        let here = named
+            .iter()
+            .find(|stack| stack.environment.may_be_beside(self.environment))
+            .or(named.first());
+        Vec::from_iter(
+            here.copied()
+                .or(all.iter().find(|stack| stack.label.is_none())),
+        )
+    }
+
+    /// Samconfigs repeat stack names across accounts, so those do not name a stack in the report.
+    fn name_of(&self, of_path: &str, label: Option<String>) -> (String, Naming) {
+        match (&self.environment.stack_name, &label) {
+            (Some(given), _) => (given.clone(), Naming::Own),
+            (None, Some(own)) => (format!("{of_path}@{own}"), Naming::Path { label }),
+            (None, None) => (of_path.to_owned(), Naming::Path { label }),
+        }
+    }
+
+    fn sam_member(&self, file: &TemplateFile, name: &str, stack: &SamStack) -> Member<'a> {
+        let (name, naming) = self.name_of(name, stack.label.clone());
+        Member {
+            name,
+            naming,
+            environment: self.environment.or(&stack.environment),
+            path: file.path.clone(),
+            parameter_file: Some(stack.samconfig.clone()),
+            side: self.side(file.template.clone(), stack.parameters.clone()),
+        }
+    }
+
     fn configured_member(&self, file: &TemplateFile, stack: &StackConfig) -> Member<'a> {
         Member {
             name: stack.name.clone(),
+            naming: Naming::Own,
             environment: self.environment.or(&stack.environment()),
             path: file.path.clone(),
             parameter_file: stack.parameter_file.clone(),
@@ -208,12 +288,6 @@ fn stack_names(files: &[TemplateFile], root: &Path) -> Vec<String> {
 }
 
 /// Where a template's parameters are looked for, in order.
-pub(super) fn parameter_files_beside(template: &Path) -> Vec<PathBuf> {
-    let mut paths = PARAMETER_ENDINGS
-        .map(|ending| template.with_extension(ending))
-        .to_vec();
-    if template.file_stem().is_some_and(|stem| stem == "template") {
-        paths.push(template.with_file_name("samconfig.toml"));
-    }
-    paths
+pub(super) fn parameter_files_beside(template: &Path) -> [PathBuf; 4] {
+    PARAMETER_ENDINGS.map(|ending| template.with_extension(ending))
 }

@@ -11,22 +11,34 @@ use crate::document::{Document, Entry, Files, SourceText, normalized};
 use crate::template::{Parameters, Template};
 use crate::words::{Error, ErrorKind, Result};
 
+/// Folders that tools fill with copies of templates, or with other projects' ones.
+const FOREIGN: [&str; 12] = [
+    "node_modules",
+    ".git",
+    ".aws-sam",
+    ".serverless",
+    ".terraform",
+    ".venv",
+    ".tox",
+    ".cache",
+    ".cdk.staging",
+    ".yarn",
+    ".pnpm-store",
+    ".build",
+];
+
+/// Links are followed, but for one that leads nowhere or in a circle.
 pub fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
+    let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name();
     let mut paths = Vec::new();
-    for entry in WalkDir::new(folder)
-        .sort_by_file_name()
-        .into_iter()
-        .filter_entry(is_own)
-    {
-        let entry = entry.map_err(|cause| {
-            Error::about(
-                ErrorKind::Io,
-                format!("cannot read {}", folder.display()),
-                cause,
-            )
-        })?;
-        if entry.file_type().is_file() || entry.path_is_symlink() && entry.path().is_file() {
-            paths.push(normalized(entry.path()));
+    for entry in walk.into_iter().filter_entry(is_own) {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() => paths.push(normalized(entry.path())),
+            Err(cause) if !cause.path().is_some_and(Path::is_symlink) => {
+                let subject = format!("cannot read {}", folder.display());
+                return Err(Error::about(ErrorKind::Io, subject, cause));
+            }
+            _ => {}
         }
     }
     Ok(paths)
@@ -34,8 +46,7 @@ pub fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
 
 fn is_own(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy();
-    let is_foreign = name.starts_with('.') || name.starts_with("asset.") || name == "node_modules";
-    entry.depth() == 0 || !is_foreign
+    entry.depth() == 0 || !(FOREIGN.contains(&&*name) || name.starts_with("asset."))
 }
 
 /// That includes one that is broken.
@@ -86,11 +97,15 @@ pub fn template_at(
     let source = SourceText::decode(files.name(path), &bytes);
     match source.and_then(|source| Document::parse(source.at(path))) {
         Ok(document) => is_template(&document).then(|| Template::new(document)),
-        Err(error) => (is_named_like_one && is_shaped_like_one(&text)).then_some(Err(error)),
+        Err(error) if is_named_like_one => is_shaped_like_one(&text).then_some(Err(error)),
+        // Under any other name it has to be a template but for its encoding.
+        Err(error) => Document::from_text("", text)
+            .is_ok_and(|document| is_template(&document))
+            .then_some(Err(error)),
     }
 }
 
-fn has_ending(path: &Path, endings: &[&str]) -> bool {
+pub fn has_ending(path: &Path, endings: &[&str]) -> bool {
     let own = path.extension().unwrap_or_default();
     endings
         .iter()

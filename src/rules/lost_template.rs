@@ -1,0 +1,55 @@
+//! A template that is gone deletes nothing by itself, so what its stack would lose is one review.
+
+use super::prelude::*;
+use crate::words::RuleId;
+use crate::words::text::count;
+
+pub fn fold<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
+    let update = analysis.update;
+    // A resource that turns up in another stack does meet its old self, or starts empty.
+    findings
+        .drafts
+        .retain(|draft| analysis.renames.of(&draft.id).is_some());
+    let left: Vec<_> = update
+        .old_stack()
+        .all()
+        .filter(|old| analysis.renames.of(&old.id).is_none())
+        .collect();
+    if left.is_empty() {
+        return;
+    }
+    let holders: Vec<_> = left
+        .iter()
+        .filter(|old| loses_data(analysis, old))
+        .map(|old| &old.id)
+        .collect();
+    let (rule, data) = match holders.len() {
+        0 => (RuleId::NotAnalyzed, String::new()),
+        _ => (
+            RuleId::DataLoss,
+            format!(", with the data of {}", listed(holders, 8)),
+        ),
+    };
+    let message = format!(
+        "The template of {} is gone, which deletes nothing by itself. If the stack is deleted, \
+         {} would go{data}.",
+        update.name(),
+        count(left.len(), "resource")
+    );
+    findings
+        .for_rule(rule)
+        .on_stack(update.name(), Review, message)
+        .at(left[0].place.clone())
+        .outcome(Outcome::Is("no longer has its template"))
+        .with_evidence(left.iter().map(|old| &old.properties))
+        .way(Chore::ReviewDeletion);
+}
+
+fn loses_data(analysis: &Analysis<'_>, old: &Resource) -> bool {
+    let fate = analysis
+        .update
+        .changes
+        .get(&old.id)
+        .and_then(|change| analysis.fate(change));
+    analysis.data(old).is_some() && fate.is_some_and(|fate| !fate.keeps_data())
+}

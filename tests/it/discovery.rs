@@ -1,0 +1,144 @@
+//! Stacks are found as the deploy tools find them, and every changed file is accounted for.
+
+use crate::support::{Sandbox, table};
+
+const DIFF: &str = "diff --git-base main";
+
+fn keyed_table() -> String {
+    "Parameters: {Key: {Type: String, Default: id}}\n".to_owned() + &table("Orders", "!Ref Key")
+}
+
+fn samconfig(environment: &str, overrides: &str) -> String {
+    format!(
+        "[{environment}.deploy.parameters]\nstack_name = 'shop'\nparameter_overrides = {overrides}\n"
+    )
+}
+
+#[test]
+fn each_environment_of_a_samconfig_is_a_stack() {
+    let dev = samconfig("default", "'Key=id'");
+    let both = |overrides| dev.clone() + &samconfig("prod", overrides);
+    let files = [
+        ("template.yaml", &*keyed_table()),
+        ("samconfig.toml", &both("'Key=a'")),
+    ];
+    let sandbox = Sandbox::with(&files).committed();
+
+    sandbox.write("samconfig.toml", both("'Key=b'"));
+    let report = sandbox.report(DIFF);
+    assert_eq!(report.stack_names(), ["template@prod", "template"]);
+    assert_eq!(report.findings(), ["stop data-loss Orders"]);
+
+    sandbox.write(
+        "samconfig.toml",
+        both("'Key=a'") + &samconfig("test", "'Key=c'"),
+    );
+    assert_eq!(sandbox.report(DIFF).changes(), ["Orders add"]);
+}
+
+#[test]
+fn overrides_are_parsed_as_sam_parses_them() {
+    let old = samconfig("prod", r#""Key=\"a b\"""#);
+    let sandbox = Sandbox::with(&[
+        ("template.yaml", &keyed_table()),
+        ("samconfig.toml", &old),
+        ("values.yaml", "Key: a b"),
+    ])
+    .committed();
+    for (overrides, verdict) in [
+        (r#"["Other=1 Key='a b'"]"#, "pass"),
+        (r#""Owner=O'Neil stray Key=a\\ b""#, "pass"),
+        (r#"'ParameterKey=Key,ParameterValue="a b"'"#, "pass"),
+        ("['file://values.yaml']", "pass"),
+        ("['Key=a b']", "stop"),
+    ] {
+        sandbox.write("samconfig.toml", samconfig("prod", overrides));
+        assert_eq!(sandbox.report(DIFF).verdict(), verdict, "{overrides}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_changes_with_its_target() {
+    let sandbox = Sandbox::with(&[("app.yaml", &keyed_table()), ("env/prod.txt", "Key: a")]);
+    std::os::unix::fs::symlink("env/prod.txt", sandbox.path("app.params.yaml")).unwrap();
+    let sandbox = sandbox.committed();
+    sandbox.write("env/prod.txt", "Key: b");
+    assert_eq!(sandbox.report(DIFF).findings(), ["stop data-loss Orders"]);
+}
+
+#[test]
+fn a_hidden_folder_or_another_tools_manifest_hides_no_template() {
+    let sandbox = Sandbox::with(&[]);
+    for (side, key) in [("old", "id"), ("new", "pk")] {
+        sandbox.write(&format!("{side}/.deploy/app.yaml"), table("Orders", key));
+        sandbox.write(
+            &format!("{side}/.aws-sam/build/app.yaml"),
+            table("Copy", key),
+        );
+        sandbox.write(
+            &format!("{side}/manifest.json"),
+            r#"{"version": "1", "artifacts": {"a": {}}}"#,
+        );
+    }
+    assert_eq!(sandbox.report("diff old new").changes(), ["Orders replace"]);
+}
+
+#[test]
+fn a_template_that_is_gone_is_one_review() {
+    let two = table("Orders", "id") + "  Jobs: {Type: AWS::SQS::Queue}\n";
+    let sandbox =
+        Sandbox::with(&[("data.yaml", &two), ("other.yaml", "Resources: {}")]).committed();
+    sandbox.git("rm -q data.yaml");
+    let report = sandbox.report(DIFF);
+    assert_eq!(report.findings(), ["review data-loss data"]);
+    assert!(
+        report
+            .finding("data-loss", "message")
+            .contains("Orders and Jobs")
+    );
+}
+
+#[test]
+fn a_base_in_another_encoding_does_not_block_its_repair() {
+    let sandbox = Sandbox::with(&[]);
+    sandbox.write(
+        "app.yaml",
+        [table("Orders", "id").as_bytes(), b"# caf\xe9\n"].concat(),
+    );
+    let sandbox = sandbox.committed();
+    sandbox.write("app.yaml", table("Orders", "pk"));
+    assert_eq!(sandbox.report(DIFF).findings(), ["stop data-loss Orders"]);
+}
+
+#[test]
+fn configuration_that_matches_nothing_is_said() {
+    let config = |template, key| {
+        format!(
+            "version = 1\n[[stack]]\nname = 'prod'\ntemplate = '{template}'\nparameters.Key = '{key}'"
+        )
+    };
+    let files = [
+        ("infra/app.yaml", &*keyed_table()),
+        ("infra/cfnrisk.toml", &config("app.yaml", "a")),
+    ];
+    let sandbox = Sandbox::with(&files).committed();
+
+    sandbox.write("infra/cfnrisk.toml", config("app.yaml", "b"));
+    assert_eq!(
+        sandbox.report(&format!("{DIFF} infra")).findings(),
+        ["stop data-loss Orders"]
+    );
+    assert_eq!(
+        sandbox.report(DIFF).findings(),
+        ["review not-analyzed infra/cfnrisk.toml"]
+    );
+    sandbox
+        .run(&format!("{DIFF} infra --stack-name prdo"))
+        .fails_with(&["did you mean prod"]);
+
+    sandbox.write("infra/cfnrisk.toml", config("app.yml", "a"));
+    sandbox
+        .report(&format!("{DIFF} infra"))
+        .mentions("findings", "there is no such file");
+}
