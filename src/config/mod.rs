@@ -1,5 +1,6 @@
 //! `cfnrisk.toml`: a project's stacks, its severities, and the risks that it has accepted.
 
+mod allow;
 mod settings;
 
 use std::collections::BTreeMap;
@@ -8,6 +9,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use toml::Spanned;
 
+pub use allow::{Allow, Standing};
 pub use settings::{Accepted, Settings, StackSettings};
 
 use crate::document::{Disk, Files, SourceText, absolute, relative};
@@ -36,6 +38,8 @@ pub struct Config {
     pub(crate) stacks: Vec<StackConfig>,
     #[serde(default)]
     acknowledge: Vec<Acknowledge>,
+    #[serde(default)]
+    pub(crate) allow: Vec<Allow>,
 }
 
 #[derive(Debug, Clone, PartialEq, Deserialize)]
@@ -77,10 +81,11 @@ impl Config {
         check_version(&source)?;
         let mut config: Self = source.toml()?;
 
-        let mut reasons = config.acknowledge.iter().map(|entry| &entry.reason);
+        let reasons = config.acknowledge.iter().map(|entry| &entry.reason);
+        let mut reasons = reasons.chain(config.allow.iter().map(|entry| &entry.reason));
         if let Some(reason) = reasons.find(|reason| reason.get_ref().trim().is_empty()) {
             let at = reason.span().start as u32;
-            return Err(source.error(at, "an acknowledgement needs a reason"));
+            return Err(source.error(at, "an acknowledgement or an allow needs a reason"));
         }
 
         let folder = path.parent().unwrap_or(Path::new(""));

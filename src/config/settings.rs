@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use wildmatch::WildMatch;
 
-use super::{Acknowledge, Config, Severities};
+use super::{Acknowledge, Allow, Config, Severities, Standing};
 use crate::template::{Environment, Resource};
 use crate::words::{RuleId, Severity};
 
@@ -24,6 +24,7 @@ pub struct Settings {
 pub struct StackSettings {
     pub show_values: bool,
     pub accepted: Vec<Accepted>,
+    pub allowed: Vec<(Allow, Standing)>,
     severities: Severities,
     base_severities: Option<Severities>,
     protected: Vec<WildMatch>,
@@ -45,6 +46,11 @@ impl Settings {
             let mut base = base.for_stack(name, environment);
             for accepted in &mut settings.accepted {
                 accepted.is_new = base.accepted.iter().all(|old| old.entry != accepted.entry);
+            }
+            for (allow, standing) in &mut settings.allowed {
+                if base.allowed.iter().all(|(old, _)| old != allow) {
+                    *standing = Standing::NotYetMerged;
+                }
             }
             settings.protected.append(&mut base.protected);
             base.data.append(&mut settings.data);
@@ -70,7 +76,11 @@ impl Config {
             .iter()
             .filter(|entry| entry.stack == name)
             .cloned();
+        let allowed = self.allow.iter().filter(|allow| allow.is_for_stack(name));
         StackSettings {
+            allowed: allowed
+                .map(|allow| (allow.clone(), allow.standing()))
+                .collect(),
             accepted: own
                 .map(|entry| Accepted {
                     entry,

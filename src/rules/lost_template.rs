@@ -31,8 +31,8 @@ pub fn fold<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
         ),
     };
     let message = format!(
-        "The template of {} is gone, which deletes nothing by itself. If the stack is deleted, \
-         {} would go{data}.",
+        "{} is no longer in the project, which deletes nothing by itself. If the stack is \
+         deleted, {} would go{data}.",
         update.name(),
         count(left.len(), "resource")
     );
@@ -40,7 +40,7 @@ pub fn fold<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
         .for_rule(rule)
         .on_stack(update.name(), Review, message)
         .at(left[0].place.clone())
-        .outcome(Outcome::Is("no longer has its template"))
+        .outcome(Outcome::Is("left the project, and may still be deployed"))
         .with_evidence(left.iter().map(|old| &old.properties))
         .way(Chore::ReviewDeletion);
 }

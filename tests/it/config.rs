@@ -126,3 +126,34 @@ fn mistakes_are_errors_with_a_line() {
             .fails_with(&[words]);
     }
 }
+
+#[test]
+fn an_allow_counts_once_it_is_merged_and_until_its_day() {
+    let allow = |more: &str| {
+        format!(
+            "version = 1\n[[allow]]\nrule = 'data-loss'\nresource = 'Ord*'\nreason = 'A cache.'\n{more}"
+        )
+    };
+    let sandbox = Sandbox::pair(&table("Orders", "id"), &table("Orders", "pk"));
+    for (more, verdict) in [
+        ("", "pass"),
+        ("until = 2999-01-01", "pass"),
+        ("stack = 'other'", "stop"),
+        ("until = 2020-01-01", "stop"),
+    ] {
+        sandbox.write("cfnrisk.toml", allow(more));
+        assert_eq!(sandbox.diff().verdict(), verdict, "{more}");
+    }
+    sandbox.diff().mentions("remarks", "ended on 2020-01-01");
+
+    sandbox.write(
+        "cfnrisk.toml",
+        allow("stack = 'n*'").replace("Ord*", "Typo"),
+    );
+    sandbox.diff().mentions("remarks", "matches no resource");
+
+    sandbox.write("cfnrisk.toml", allow(""));
+    let added = sandbox.report("diff old.yaml new.yaml --base-config none.toml");
+    assert_eq!(added.verdict(), "stop");
+    added.mentions("remarks", "counts once it is merged");
+}

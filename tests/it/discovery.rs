@@ -142,3 +142,51 @@ fn configuration_that_matches_nothing_is_said() {
         .report(&format!("{DIFF} infra"))
         .mentions("findings", "there is no such file");
 }
+
+#[test]
+fn a_parameter_file_anywhere_is_tied_to_the_template_that_it_fits() {
+    let other = "Parameters: {Size: {Type: String}}\nResources: {A: {Type: AWS::SNS::Topic}}";
+    for (name, text) in [
+        ("env/prod.yaml", "Key: a"),
+        ("env/prod.json", r#"["Key=a"]"#),
+    ] {
+        let files = [
+            ("app.yaml", &*keyed_table()),
+            ("other.yaml", other),
+            (name, text),
+        ];
+        let sandbox = Sandbox::with(&files).committed();
+        sandbox.write(name, text.replace('a', "b"));
+        let report = sandbox.report(DIFF);
+        assert_eq!(report.stack_names(), [format!("app@{name}")]);
+        assert_eq!(report.findings(), ["stop data-loss Orders"]);
+    }
+}
+
+#[test]
+fn a_parameter_file_that_fits_two_templates_as_well_is_a_review() {
+    let values = r#"[{"ParameterKey": "Key", "ParameterValue": "x"}]"#;
+    let files = [
+        ("one.yaml", &*keyed_table()),
+        ("two.yaml", &keyed_table()),
+        ("prod.json", values),
+    ];
+    let sandbox = Sandbox::with(&files).committed();
+    sandbox.write("prod.json", values.replace('x', "y"));
+    assert_eq!(
+        sandbox.report(DIFF).findings(),
+        ["review not-analyzed prod.json"]
+    );
+}
+
+#[test]
+fn a_samconfig_that_comes_or_goes_leaves_its_template_the_same_stack() {
+    let sandbox = Sandbox::with(&[("template.yaml", &keyed_table())]).committed();
+    sandbox.write("samconfig.toml", samconfig("default", "'Key=id'"));
+    assert!(sandbox.report(DIFF).changes().is_empty());
+
+    sandbox.git("add -A");
+    sandbox.git("commit -qm samconfig");
+    sandbox.git("rm -q samconfig.toml");
+    assert_eq!(sandbox.report("diff --git-base HEAD").verdict(), "pass");
+}

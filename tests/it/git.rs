@@ -65,7 +65,7 @@ fn the_merge_base_is_the_old_side_also_from_a_subfolder() {
 #[test]
 fn parameter_files_and_nested_templates_are_followed() {
     let parent = "Resources: {Data: {Type: AWS::CloudFormation::Stack, Properties: {TemplateURL: parts/child.yaml}}}";
-    let stray = r#"[{"ParameterKey": "Key", "ParameterValue": "id"}]"#;
+    let stray = r#"[{"ParameterKey": "Undeclared", "ParameterValue": "id"}]"#;
     let files = [
         ("app.yaml", &*keyed_by_parameter()),
         ("app.params.json", r#"{"Key": "id"}"#),

@@ -166,6 +166,10 @@ impl Revision {
         self.ways_to(path).any(|way| self.changed.contains(&way))
     }
 
+    pub fn changed_paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.changed.iter()
+    }
+
     pub fn path_now<'a>(&'a self, path: &'a Path) -> &'a Path {
         self.renamed.get(path).map_or(path, PathBuf::as_path)
     }

@@ -1,6 +1,7 @@
 //! Finds the stacks of a project: in files, folders, `cdk.out` assemblies and git revisions.
 
 mod assembly;
+mod fitting;
 mod git;
 mod pairing;
 mod pull_request;
@@ -40,6 +41,8 @@ pub enum Naming {
     Own,
     /// Its template's path, and the label of a samconfig's environment.
     Path { label: Option<String> },
+    /// Its template's path, and that of a parameter file which fits it.
+    Fitted,
 }
 
 impl Member<'_> {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
 
+use super::fitting::LooseValues;
 use super::reader::parameter_files_beside;
 use super::sam::is_samconfig;
 use super::{Member, Naming, ProjectReader, Revision, paired, scan};
@@ -48,6 +49,11 @@ impl<'a> ProjectChange<'a> {
         } = self.footprint(&olds, &news);
         olds.retain(|member| affected_stacks.contains(&member.name));
         news.retain(|member| affected_stacks.contains(&member.name));
+        // A fit is only a guess, so one that ends says nothing of a stack.
+        let names: HashSet<_> = news.iter().map(|new| &new.name).collect();
+        olds.retain(|old| {
+            old.naming != Naming::Fitted || names.contains(&old.name) || self.has_lost_its_file(old)
+        });
         let mut results = in_parallel(paired(olds, news), predicted);
         results.extend(self.strays(&used_files));
 
@@ -56,6 +62,14 @@ impl<'a> ProjectChange<'a> {
             self.add_bystanders(&mut run, old_paths, &affected_stacks);
         }
         Ok(run)
+    }
+
+    fn has_lost_its_file(&self, old: &Member<'_>) -> bool {
+        let is_gone = old
+            .parameter_file
+            .as_ref()
+            .is_some_and(|file| !self.new.files.is_file(file));
+        is_gone && self.new.files.is_file(&old.path)
     }
 
     fn roots(&self) -> Vec<PathBuf> {
@@ -103,10 +117,19 @@ impl<'a> ProjectChange<'a> {
         Ok(())
     }
 
+    /// Whether a file changes that can give values to a template anywhere.
+    fn may_retie_values(&self) -> bool {
+        self.base.changed_paths().any(|path| {
+            let mut sides = [self.old.files, self.new.files].into_iter();
+            is_samconfig(path) || sides.any(|files| LooseValues::at(files, path).is_some())
+        })
+    }
+
     /// Parsing is the cost, so only the templates that can be affected are parsed.
     fn candidates(&self, old_paths: &[PathBuf]) -> [Vec<Member<'a>>; 2] {
         let Self { base, old, new, .. } = self;
-        let all_are_affected = old.parameters.values != new.parameters.values;
+        let all_are_affected =
+            old.parameters.values != new.parameters.values || self.may_retie_values();
         let stacks = old.config.stacks.iter().chain(&new.config.stacks);
         let configured: HashSet<_> = stacks
             .filter_map(|stack| stack.template.as_deref())
@@ -270,7 +293,7 @@ fn following_files<'a>(
             .get(base.path_now(&old.path))
             .filter(|_| old.naming != Naming::Own);
         let heirs = candidates.into_iter().flatten().filter(|new| {
-            new.name == old.name || !old_names.contains(&new.name) && may_inherit(&old, new)
+            new.name == old.name || !old_names.contains(&new.name) && may_inherit(&old, new, base)
         });
         let mut renamed: Vec<_> = heirs.map(|heir| named_after(&old, heir)).collect();
         if renamed.is_empty() {
@@ -281,9 +304,19 @@ fn following_files<'a>(
     followed
 }
 
-/// One environment of a samconfig does not turn into another.
-fn may_inherit(old: &Member<'_>, new: &Member<'_>) -> bool {
-    old.naming == new.naming || old.parameter_file.is_none() || new.naming == Naming::Own
+/// One set of values does not turn into another, unless its file has moved.
+fn may_inherit(old: &Member<'_>, new: &Member<'_>, base: &Revision) -> bool {
+    match (&old.naming, &new.naming) {
+        (Naming::Fitted, Naming::Fitted) => {
+            let file = old
+                .parameter_file
+                .as_deref()
+                .map(|file| base.path_now(file));
+            file == new.parameter_file.as_deref()
+        }
+        (Naming::Fitted, _) | (_, Naming::Fitted) => false,
+        (own, other) => own == other || *other == Naming::Own || old.parameter_file.is_none(),
+    }
 }
 
 fn named_after<'a>(old: &Member<'a>, heir: &Member<'_>) -> Member<'a> {

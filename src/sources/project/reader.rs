@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
 
+use super::fitting::LooseValues;
 use super::sam::{SamStack, is_samconfig, sam_stacks, samconfigs_beside};
 use super::{Member, Naming, scan};
 use crate::config::{Config, StackConfig};
@@ -95,7 +96,7 @@ impl<'a> ProjectReader<'a, '_> {
     ) -> Vec<Member<'a>> {
         let mut members = self.assemblies(&mut paths, is_wanted);
         let sam = sam_stacks(self.files, paths.iter().filter(|path| is_samconfig(path)));
-        let found = in_parallel(paths, |path| {
+        let found = in_parallel(paths.clone(), |path| {
             // Its values can come from any file, so only reading them shows whether they change.
             let filter = if sam.contains_key(&path) {
                 EVERY_TEMPLATE
@@ -109,6 +110,7 @@ impl<'a> ProjectReader<'a, '_> {
 
         let templates = found.iter().flat_map(|file| &file.template);
         let linked: HashSet<_> = templates.flat_map(Template::linked_files).collect();
+        let fitted = self.fitted_values(&paths, &found);
         for (file, name) in found.iter().zip(stack_names(&found, root)) {
             if !linked.contains(&file.path)
                 || sam.contains_key(&file.path)
@@ -119,9 +121,95 @@ impl<'a> ProjectReader<'a, '_> {
                     .find(|path| self.files.is_file(path));
                 let sam = sam.get(&file.path).map_or(&[][..], Vec::as_slice);
                 members.extend(self.stacks_of(file, &name, beside, sam));
+                for values in fitted.get(&file.path).into_iter().flatten() {
+                    members.push(self.fitted_member(file, &name, values, root));
+                }
             }
         }
         members
+    }
+
+    /// By template. A fit is only a guess, so each such file adds a stack and takes none away.
+    fn fitted_values(
+        &self,
+        paths: &[PathBuf],
+        found: &[TemplateFile],
+    ) -> HashMap<PathBuf, Vec<LooseValues>> {
+        let mut fitted: HashMap<_, Vec<_>> = HashMap::default();
+        let unconfigured = found
+            .iter()
+            .filter(|file| self.configured(&file.path).is_empty());
+        let wanted: Vec<_> = unconfigured.flat_map(|file| &file.template).collect();
+        if wanted.is_empty() || self.environment.stack_name.is_some() {
+            return fitted;
+        }
+        let loose = in_parallel(paths.iter().collect(), |path| {
+            LooseValues::at(self.files, path)
+        });
+        let mut loose: Vec<_> = loose.into_iter().flatten().collect();
+        loose.retain(|values| {
+            !self.is_configured_file(&values.path)
+                && wanted.iter().any(|template| values.fits(template))
+        });
+        if loose.is_empty() {
+            return fitted;
+        }
+
+        // A template that is not wanted may fit better.
+        let all = in_parallel(paths.iter().collect(), |path| {
+            Some((
+                path.as_path(),
+                scan::template_at(self.files, path, EVERY_TEMPLATE)?.ok()?,
+            ))
+        });
+        let all: Vec<_> = all
+            .iter()
+            .flatten()
+            .map(|(path, template)| (*path, template))
+            .collect();
+        for values in loose {
+            if let Some(path) = values
+                .best_of(&all)
+                .filter(|path| self.configured(path).is_empty())
+            {
+                fitted.entry(path.to_owned()).or_default().push(values);
+            }
+        }
+        fitted
+    }
+
+    fn is_configured_file(&self, path: &Path) -> bool {
+        let mut files = self
+            .config
+            .stacks
+            .iter()
+            .flat_map(|stack| &stack.parameter_file);
+        files.any(|file| absolute(file) == absolute(path))
+    }
+
+    fn fitted_member(
+        &self,
+        file: &TemplateFile,
+        name: &str,
+        values: &LooseValues,
+        root: &Path,
+    ) -> Member<'a> {
+        let below_root = values
+            .path
+            .strip_prefix(normalized(root))
+            .unwrap_or(&values.path);
+        let name = format!("{name}@{}", below_root.to_string_lossy().replace('\\', "/"));
+        Member {
+            name,
+            naming: Naming::Fitted,
+            environment: self.environment.clone(),
+            path: file.path.clone(),
+            parameter_file: Some(values.path.clone()),
+            side: self.side(
+                file.template.clone(),
+                Parameters::read(self.files, &values.path),
+            ),
+        }
     }
 
     /// One that includes itself is still a stack, and evaluating it says what is wrong.

@@ -70,12 +70,16 @@ pub fn is_parameter_file(files: &dyn Files, path: &Path) -> bool {
 
 /// Whether some command would take it as a project's configuration or parameters.
 pub fn is_settings_file(files: &dyn Files, path: &Path) -> bool {
+    path.ends_with(config::FILE_NAME)
+        || has_parameter_ending(path)
+        || is_parameter_file(files, path)
+}
+
+pub fn has_parameter_ending(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let is_named_so = name == config::FILE_NAME
-        || PARAMETER_ENDINGS
-            .iter()
-            .any(|ending| name.ends_with(&format!(".{ending}")));
-    is_named_so || is_parameter_file(files, path)
+    PARAMETER_ENDINGS
+        .iter()
+        .any(|ending| name.ends_with(&format!(".{ending}")))
 }
 
 /// `None` for a file that is no template. An error for one that looks like one and is unreadable.
