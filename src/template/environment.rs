@@ -81,3 +81,9 @@ fn non_empty(part: &str) -> Option<String> {
 fn may_agree(a: &Option<String>, b: &Option<String>) -> bool {
     a.is_none() || b.is_none() || a == b
 }
+
+pub fn names_production(text: &str) -> bool {
+    const NAMES: [&str; 4] = ["prod", "production", "prd", "live"];
+
+    NAMES.iter().any(|name| name.eq_ignore_ascii_case(text))
+}

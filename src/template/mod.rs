@@ -15,7 +15,7 @@ mod sub;
 
 use std::path::{Path, PathBuf};
 
-pub use environment::Environment;
+pub use environment::{Environment, names_production};
 pub use evaluate::is_from_ssm;
 pub use fault::{Fault, Flaw};
 pub use parameter_files::ParameterEntry;

@@ -62,7 +62,7 @@ impl Parameters {
         Self {
             values: values.collect(),
             complete: true,
-            files: Vec::new(),
+            ..Self::default()
         }
     }
 }

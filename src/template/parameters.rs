@@ -1,8 +1,8 @@
 //! The parameter values of one side.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::Template;
+use super::{Template, names_production};
 
 /// The parameter values of one side of an update.
 #[derive(Clone, Default)]
@@ -12,6 +12,8 @@ pub struct Parameters {
     pub(crate) complete: bool,
     /// The files that they were read from.
     pub(crate) files: Vec<std::path::PathBuf>,
+    /// The names whose values are a test environment's, where nothing gives those of production.
+    pub(crate) not_for_production: BTreeSet<String>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -39,9 +41,24 @@ impl Parameters {
         self.values.contains_key(name)
     }
 
+    pub(crate) fn text_of(&self, name: &str) -> Option<&str> {
+        match self.values.get(name)? {
+            Given::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn name_production(&self) -> bool {
+        let mut texts = self.values.keys().filter_map(|name| self.text_of(name));
+        texts.any(names_production)
+    }
+
     /// Adds the values of `other`, which win.
     pub(crate) fn merged(mut self, other: &Self) -> Self {
         self.values.extend(other.values.clone());
+        self.not_for_production.retain(|name| !other.has(name));
+        self.not_for_production
+            .extend(other.not_for_production.clone());
         self.complete |= other.complete;
         self.files.extend_from_slice(&other.files);
         self

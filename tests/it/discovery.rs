@@ -190,3 +190,44 @@ fn a_samconfig_that_comes_or_goes_leaves_its_template_the_same_stack() {
     sandbox.git("rm -q samconfig.toml");
     assert_eq!(sandbox.report("diff --git-base HEAD").verdict(), "pass");
 }
+
+#[test]
+fn a_samconfig_without_production_does_not_hide_a_loss_there() {
+    let offers = [
+        "Parameters: {Env: {Type: String, AllowedValues: [dev, production]}}",
+        "Parameters: {Env: {Type: String}}\nMappings: {Days: {dev: {N: 1}, production: {N: 9}}}",
+    ];
+    for offer in offers {
+        let old = format!(
+            "{offer}
+Conditions: {{Dev: !Equals [!Ref Env, dev]}}
+Resources:
+  Stays: {{Type: AWS::SNS::Topic}}
+  Jobs:
+    Type: AWS::SQS::Queue
+"
+        );
+        let dev = samconfig("default", "'Env=dev'");
+        let files = [("template.yaml", &*old), ("samconfig.toml", &dev)];
+        let sandbox = Sandbox::with(&files).committed();
+        sandbox.write("template.yaml", format!("{old}    Condition: Dev\n"));
+        let report = sandbox.report(DIFF);
+        assert_eq!(report.findings(), ["stop data-loss Jobs"]);
+        assert_eq!(
+            report.all("findings")[0]["environments"][0],
+            "Env=production"
+        );
+
+        // With its own environment, production is reported there and only there.
+        sandbox.write("template.yaml", &old);
+        sandbox.write(
+            "samconfig.toml",
+            dev + &samconfig("prod", "'Env=production'"),
+        );
+        sandbox.git("commit -qam production");
+        sandbox.write("template.yaml", format!("{old}    Condition: Dev\n"));
+        let report = sandbox.report("diff --git-base HEAD");
+        assert_eq!(report.findings(), ["stop data-loss Jobs"]);
+        assert!(report.all("findings")[0]["environments"].is_null());
+    }
+}

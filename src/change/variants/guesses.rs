@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use smol_str::SmolStr;
 
 use crate::document::{Entry, Node};
-use crate::template::{Given, Parameters, Side, is_from_ssm, is_secret_parameter};
+use crate::template::{
+    Given, Parameters, Side, Template, is_from_ssm, is_secret_parameter, names_production,
+};
+use crate::words::distinct;
 
 #[derive(Clone, Default)]
 pub struct Guessable(BTreeMap<SmolStr, Guess>);
@@ -29,11 +32,15 @@ impl Guessable {
         for declared in old.template.root().entries_of("Parameters") {
             let name = &declared.key;
             let is_given = old.parameters.has(name) || new.parameters.has(name);
-            if !is_given && !is_from_ssm(declared) {
-                guesses.insert(
-                    name.clone(),
-                    Guess::of(declared, news.get(name).copied().unwrap_or(declared)),
-                );
+            let guess = Guess::of(declared, news.get(name).copied().unwrap_or(declared));
+            let guess = if is_given {
+                value_outside_production(name, [old, new])
+                    .and_then(|given| guess.for_production(given, &old.template))
+            } else {
+                Some(guess)
+            };
+            if let Some(guess) = guess.filter(|_| !is_from_ssm(declared)) {
+                guesses.insert(name.clone(), guess);
             }
         }
         Self(guesses)
@@ -95,9 +102,48 @@ impl Guess {
         }
     }
 
+    /// `None` unless the template offers a value that names production in the place of this one.
+    fn for_production(self, given: &str, template: &Template) -> Option<Self> {
+        let mut allowed = if self.allowed.is_empty() {
+            mapping_keys_beside(given, template)
+        } else {
+            self.allowed
+        };
+        allowed.retain(|value| names_production(value));
+        if allowed.is_empty() {
+            return None;
+        }
+        allowed.push(given.into());
+        Some(Self {
+            value: Some(given.into()),
+            allowed,
+            is_secret: self.is_secret,
+            is_pinned: false,
+        })
+    }
+
     pub fn allows(&self, value: &str) -> bool {
         self.allowed.is_empty() || self.allowed.iter().any(|allowed| allowed == value)
     }
+}
+
+/// The value that both sides give, where production is deployed with values that nobody gave.
+fn value_outside_production<'s>(name: &str, sides: [&'s Side<'_>; 2]) -> Option<&'s str> {
+    let [old, new] = sides.map(|Side { parameters, .. }| {
+        parameters
+            .text_of(name)
+            .filter(|_| parameters.not_for_production.contains(name))
+    });
+    old.filter(|_| old == new)
+}
+
+/// The keys of each mapping that has this one.
+fn mapping_keys_beside(key: &str, template: &Template) -> Vec<SmolStr> {
+    let mappings = template.root().entries_of("Mappings").iter();
+    let rows = mappings
+        .filter(|mapping| mapping.value.get(key).is_some())
+        .flat_map(|mapping| mapping.value.entries());
+    distinct(rows.map(|row| row.key.clone()))
 }
 
 fn allowed_values(declared: &Entry) -> Vec<SmolStr> {

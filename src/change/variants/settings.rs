@@ -7,9 +7,8 @@ use smol_str::SmolStr;
 
 use super::guesses::{Guess, Guessable};
 use crate::template::Parameters;
+use crate::template::names_production;
 use crate::value::{Form, Hole, MASK, Value};
-
-const PRODUCTION: [&str; 4] = ["prod", "production", "prd", "live"];
 
 /// Stands for any value that the template does not name.
 const STAND_IN: &str = "<another value>";
@@ -65,12 +64,6 @@ impl fmt::Display for Assignment {
         });
         out.write_str(&pairs.collect::<Vec<_>>().join(", "))
     }
-}
-
-fn names_production(text: &str) -> bool {
-    PRODUCTION
-        .iter()
-        .any(|name| name.eq_ignore_ascii_case(text))
 }
 
 /// The name of the parameter, if the value is one that is left open.

@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::scan::has_ending;
 use crate::document::{Document, Files, normalized};
-use crate::template::{DEFAULT_ENVIRONMENT, Environment, Parameters, SamEnvironment};
+use crate::template::{
+    DEFAULT_ENVIRONMENT, Environment, Parameters, SamEnvironment, names_production,
+};
 use crate::words::{OrderedMap, Result};
 
 const ENDINGS: [&str; 3] = ["toml", "yaml", "yml"];
@@ -16,6 +18,17 @@ pub struct SamStack {
     pub label: Option<String>,
     pub environment: Environment,
     pub parameters: Result<Parameters>,
+}
+
+impl SamStack {
+    fn is_production(&self) -> bool {
+        let label = self.label.as_deref().unwrap_or_default();
+        label.split(['.', '-', '_']).any(names_production)
+            || self
+                .parameters
+                .as_ref()
+                .is_ok_and(Parameters::name_production)
+    }
 }
 
 /// By the path of their template.
@@ -41,7 +54,20 @@ pub fn sam_stacks<'p>(
             stacks.entry(template).or_default().push(stack);
         }
     }
+    for own in stacks.values_mut() {
+        stand_in_for_production(own);
+    }
     stacks
+}
+
+/// Many teams keep only a developer's values in the samconfig, and a pipeline gives the rest.
+fn stand_in_for_production(stacks: &mut [SamStack]) {
+    if stacks.iter().any(SamStack::is_production) {
+        return;
+    }
+    if let Some(Ok(parameters)) = stacks.first_mut().map(|stack| &mut stack.parameters) {
+        parameters.not_for_production = parameters.values.keys().cloned().collect();
+    }
 }
 
 /// A file that cannot be read gives its error to the template beside it.
