@@ -231,3 +231,28 @@ Resources:
         assert!(report.all("findings")[0]["environments"].is_null());
     }
 }
+
+#[test]
+fn org_formation_names_are_no_fault_and_a_changed_binding_is_a_review() {
+    let plain = "Resources:\n  Stays: {Type: AWS::SNS::Topic}\n";
+    let bound = format!(
+        "{plain}  Alerts:
+    Type: AWS::SNS::Topic
+    OrganizationBinding: !Ref AllAccounts
+    Properties: {{DisplayName: !GetAtt CurrentAccount.Alias}}
+"
+    );
+    let findings = |old: &str, new: &str| {
+        let report = Sandbox::pair(old, new).report("diff old.yaml new.yaml");
+        report.findings()
+    };
+    assert!(findings(plain, &bound).is_empty());
+    assert_eq!(
+        findings(&bound, &bound.replace("AllAccounts", "LogAccounts")),
+        ["review not-analyzed Alerts"]
+    );
+    assert_eq!(
+        findings(&bound, &bound.replace("CurrentAccount", "Nothing")),
+        ["stop update-rejected Alerts"]
+    );
+}

@@ -2,6 +2,7 @@
 
 use foldhash::HashSet;
 
+use super::org_formation;
 use crate::change::order::DependencyOrder;
 use crate::change::{Baseline, Update};
 use crate::template::{Fault, Flaw, Resource, Stack};
@@ -26,6 +27,7 @@ impl Wiring {
             for id in needed_by(resource, stack) {
                 match stack.resources.get_index_of(id) {
                     Some(index) => needed.push(index),
+                    None if org_formation::fills_in(resource, id) => {}
                     None => missing.push(Flaw::DanglingReference(id.clone())),
                 }
             }

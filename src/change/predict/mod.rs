@@ -2,6 +2,7 @@
 
 mod blind_spots;
 mod faults;
+mod org_formation;
 
 use std::sync::Arc;
 
