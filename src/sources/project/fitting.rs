@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::sam::is_samconfig;
-use super::scan::{has_ending, has_parameter_ending};
+use super::scan::{has_ending, has_parameter_ending, is_shaped_like_a_template};
 use crate::document::Files;
 use crate::template::{Parameters, Template};
 
@@ -37,6 +37,11 @@ impl LooseValues {
             .glance(path)
             .ok()
             .filter(|bytes| bytes.len() <= LARGEST)?;
+        // Parsing is the cost, and most such files are templates.
+        let text = String::from_utf8_lossy(&bytes);
+        if text.contains("AWS::") && is_shaped_like_a_template(&text) {
+            return None;
+        }
         let parameters = Parameters::read(&Glimpse { files, path, bytes }, path).ok()?;
         (!parameters.values.is_empty()).then(|| Self {
             path: path.to_owned(),

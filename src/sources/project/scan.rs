@@ -101,7 +101,7 @@ pub fn template_at(
     let source = SourceText::decode(files.name(path), &bytes);
     match source.and_then(|source| Document::parse(source.at(path))) {
         Ok(document) => is_template(&document).then(|| Template::new(document)),
-        Err(error) if is_named_like_one => is_shaped_like_one(&text).then_some(Err(error)),
+        Err(error) if is_named_like_one => is_shaped_like_a_template(&text).then_some(Err(error)),
         // Under any other name it has to be a template but for its encoding.
         Err(error) => Document::from_text("", text)
             .is_ok_and(|document| is_template(&document))
@@ -141,7 +141,7 @@ fn is_resource(entry: &Entry) -> bool {
             .is_some_and(|kind| kind.contains("::"))
 }
 
-fn is_shaped_like_one(text: &str) -> bool {
+pub fn is_shaped_like_a_template(text: &str) -> bool {
     let as_yaml = text.lines().any(|line| line.starts_with("Resources"));
     let as_json = text.contains("\"Resources\"") && text.contains("::");
     as_yaml || as_json || text.contains("AWSTemplateFormatVersion")
