@@ -121,7 +121,12 @@ impl ParameterCollector<'_> {
         match &node.kind {
             Kind::Null => Ok(()),
             Kind::List(items) => items.iter().try_for_each(|item| self.item(document, item)),
-            Kind::Map(_) if node.get("ParameterKey").is_some() => {
+            Kind::Map(_)
+                if node
+                    .get("ParameterKey")
+                    .or(node.get("ParameterValue"))
+                    .is_some() =>
+            {
                 let entry =
                     ParameterEntry::deserialize(node).map_err(|_| wrong_shape(document, node))?;
                 self.parameters

@@ -256,3 +256,16 @@ fn org_formation_names_are_no_fault_and_a_changed_binding_is_a_review() {
         ["stop update-rejected Alerts"]
     );
 }
+
+#[test]
+fn a_parameter_entry_without_its_key_is_refused() {
+    let files = [
+        ("app.yaml", &*keyed_table()),
+        ("values.json", r#"[{"ParameterValue": "pk"}]"#),
+    ];
+    let sandbox = Sandbox::with(&files);
+    let mut command = sandbox.command("diff app.yaml app.yaml --new-params values.json");
+    let output = command.output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("values.json:1"));
+}
