@@ -194,11 +194,7 @@ impl<'a> ProjectReader<'a, '_> {
         values: &LooseValues,
         root: &Path,
     ) -> Member<'a> {
-        let below_root = values
-            .path
-            .strip_prefix(normalized(root))
-            .unwrap_or(&values.path);
-        let name = format!("{name}@{}", below_root.to_string_lossy().replace('\\', "/"));
+        let name = format!("{name}@{}", name_below(root, &values.path));
         Member {
             name,
             naming: Naming::Fitted,
@@ -364,15 +360,19 @@ fn stack_names(files: &[TemplateFile], root: &Path) -> Vec<String> {
     for file in files {
         *stems.entry(file.path.with_extension("")).or_default() += 1;
     }
-    let root = normalized(root);
     let mut names = Vec::new();
     for TemplateFile { path, .. } in files {
         let stem = path.with_extension("");
         let name = if stems[&stem] == 1 { &stem } else { path };
-        let name = name.strip_prefix(&root).unwrap_or(name);
-        names.push(name.to_string_lossy().replace('\\', "/"));
+        names.push(name_below(root, name));
     }
     names
+}
+
+/// With forward slashes, so that a stack has one name on every system.
+fn name_below(root: &Path, path: &Path) -> String {
+    let below = path.strip_prefix(normalized(root)).unwrap_or(path);
+    below.to_string_lossy().replace('\\', "/")
 }
 
 /// Where a template's parameters are looked for, in order.
