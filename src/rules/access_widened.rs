@@ -38,7 +38,10 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
                 change.id(),
                 listed(opened, 5)
             );
-            findings.on(change, Review, message).way(Keep::Authorizer);
+            findings
+                .on(change, Review, message)
+                .outcome(Harm::Will("let callers in unchecked"))
+                .way(Keep::Authorizer);
         }
     }
     hazards::report(analysis, findings);

@@ -52,6 +52,7 @@ fn report_generated<'a>(export: &ChangedExport<'a>, findings: &mut Findings<'a>)
         .on_id(id, Review, message)
         .certain_if(false)
         .noun("export")
+        .outcome(outcome(export))
         .at(new.unwrap_or(old).place.clone())
         .with_evidence([&old.export, &old.value])
         .way(Keep::Output(id))
@@ -69,11 +70,19 @@ fn report_inner<'a>(export: &ChangedExport<'a>, importer: &LogicalId, findings: 
     findings
         .on_id(id, Stop, message)
         .noun("export")
+        .outcome(outcome(export))
         .at(new.unwrap_or(old).place.clone())
         .with_evidence([&old.export, &old.value])
         .aws_error(Some("as it is in use by"))
         .way(Keep::Output(id))
         .way(Deployment::ImportersBeforeAnyChange);
+}
+
+fn outcome(export: &ChangedExport<'_>) -> Harm {
+    match export.new {
+        Some(_) => RULE.outcome,
+        None => Harm::Cannot("be removed while imported"),
+    }
 }
 
 fn event(export: &ChangedExport<'_>) -> &'static str {
@@ -108,6 +117,7 @@ fn report<'a>(
         .on_id(id, if is_imported { Stop } else { Review }, message)
         .certain_if(is_imported)
         .noun("export")
+        .outcome(outcome(export))
         .because(cause, None)
         .at(new.unwrap_or(old).place.clone())
         .with_evidence([&old.export, &old.value])

@@ -13,10 +13,10 @@ pub fn report<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
         how,
     } in analysis.unguarded()
     {
-        let rule = if role.barrier {
-            RuleId::AccessWidened
+        let (rule, harm) = if role.barrier {
+            (RuleId::AccessWidened, "let in what it kept out")
         } else {
-            RuleId::ProtectionWeakened
+            (RuleId::ProtectionWeakened, "stop protecting what it covers")
         };
         if rule != findings.rule {
             continue;
@@ -37,9 +37,7 @@ pub fn report<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
             .as_deref()
             .unwrap_or("it protects nothing any more");
         let draft = findings.on(change, Review, format!("{id} {event}, so {effect}."));
-        draft
-            .because(Some(change), edit)
-            .outcome(Harm::Will("leave something unprotected"));
+        draft.because(Some(change), edit).outcome(Harm::Will(harm));
         match edit {
             Some(edit) => draft.way(Keep::Value {
                 id,

@@ -197,13 +197,13 @@ impl<'a> Hazard<'a> {
             .ways_of_row(&self.row.fix, &self.filling)
     }
 
-    /// A row of `data-loss` tells of data that goes while its resource stays.
+    /// The words of `data-loss` and `service-lost` are for a resource that goes.
     fn harm(&self) -> Harm {
-        match (&self.row.harm, self.row.rule, self.row.on) {
-            (Some(own), ..) => Harm::Will(own),
-            (None, HazardRule::DataLoss, Occasion::Add | Occasion::Edit | Occasion::Write) => {
-                Harm::Will("delete stored data")
-            }
+        let stays = !matches!(self.row.on, Occasion::Remove | Occasion::Replace);
+        match (&self.row.harm, self.row.rule) {
+            (Some(own), _) => Harm::Will(own),
+            (None, HazardRule::DataLoss) if stays => Harm::Will("delete stored data"),
+            (None, HazardRule::ServiceLost) if stays => Harm::Will("break what relies on it"),
             _ => Rule::of(self.row.rule.into()).outcome,
         }
     }

@@ -44,8 +44,10 @@ pub fn claimed(claim: &Claim<'_>) -> String {
     if references.len() == values.len() {
         return listed(references, 4);
     }
-    let literals = values.iter().filter(|value| value.as_reference().is_none());
-    listed(literals.map(Value::quoted), 4)
+    let others = values.iter().filter(|value| value.as_reference().is_none());
+    let (holes, literals): (Vec<_>, Vec<_>) = others.partition(|value| value.is_hole());
+    let telling = if literals.is_empty() { holes } else { literals };
+    listed(telling.into_iter().map(Value::quoted), 4)
 }
 
 /// What the placeholders in an overlay row's text stand for.

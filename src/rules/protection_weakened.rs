@@ -38,11 +38,13 @@ fn termination_protection_off<'a>(analysis: &Analysis<'a>, findings: &mut Findin
     });
     if old.unwrap_or(analysis.surroundings.termination_protection) && new == Some(false) {
         let message = format!(
-            "The termination protection of {} is switched off, so the stack can be deleted.",
+            "terminationProtection of {} goes from true to false, so one `cdk destroy` or click \
+             can delete the stack.",
             update.name()
         );
         findings
             .on_stack(update.name(), Review, message)
+            .outcome(Harm::Will("lose its termination protection"))
             .way(Keep::TerminationProtection);
     }
 }
@@ -82,6 +84,7 @@ fn weaker_policy<'a>(
         findings
             .on(change, Review, message)
             .edit(edit)
+            .outcome(Harm::Will("lose the policy that keeps its data"))
             .certain_if(after.fate != Fate::Unknown && before.fate != Fate::Unknown)
             .way(Keep::Policy {
                 policy,
@@ -117,6 +120,7 @@ fn protection_off<'a>(change: &'a ResourceChange, findings: &mut Findings<'a>) {
         findings
             .on(change, Review, message)
             .edit(edit)
+            .outcome(Harm::Will("lose its deletion protection"))
             .resting_on(row.basis)
             .certain_if(is_switched_off.is_yes())
             .way(Keep::Protection);

@@ -54,6 +54,9 @@ pub enum Reason {
     DefaultsStandIn {
         parameters: Vec<String>,
     },
+    UnreadableValues {
+        cause: String,
+    },
     NoTemplates,
     NoPropertyValues,
     NoPlainReply,
@@ -219,6 +222,7 @@ impl Doubt {
         match &self.reason {
             ValueFromOtherSide { .. }
             | DefaultsStandIn { .. }
+            | UnreadableValues { .. }
             | NoTemplates
             | NoPropertyValues
             | NoPlainReply

@@ -107,6 +107,11 @@ impl Doubt {
                 "{id} has {count} more sets of parameter values that reach the change, which were \
                  not tried"
             ),
+            Reason::UnreadableValues { cause } => {
+                format!(
+                    "the stack's values were not used, as they cannot be read on either side: {cause}"
+                )
+            }
             Reason::UnreadableStackPolicy => "the stack policy could not be read".into(),
             Reason::UnreadableConsumer { cause } => {
                 format!("a possible consumer could not be read: {cause}")

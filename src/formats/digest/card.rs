@@ -187,7 +187,7 @@ impl<'r> Card<'r> {
             ];
             facts.splice(0..0, in_order);
         }
-        facts.extend(shown.iter().map(|own| ("also", self.other_in_words(**own))));
+        facts.extend(shown.iter().map(|own| self.other_in_words(**own)));
         if let Some(total) = tally(rest.iter().map(|own| own.finding.severity)) {
             let resources = distinct(rest.iter().map(|own| &own.finding.resource));
             facts.push(("and", format!("{total} more, on {}", listed(resources, 2))));
@@ -200,20 +200,31 @@ impl<'r> Card<'r> {
         facts
     }
 
-    /// The card's own rename, and what its list of hits says.
+    /// The card's own rename and those that come with it, and what its list of hits says.
     fn is_told_anyway(&self, other: &Finding) -> bool {
-        let rules = [RuleId::LogicalIdRename, RuleId::DependentsAffected];
-        other.severity < Severity::Stop
-            && other.resource == self.lead.finding.resource
-            && rules.iter().any(|rule| other.is_of(*rule))
+        let lead = self.lead.finding;
+        let is_own = other.resource == lead.resource;
+        let is_told = [
+            other.is_of(RuleId::LogicalIdRename) && (is_own || lead.is_of(RuleId::LogicalIdRename)),
+            other.is_of(RuleId::DependentsAffected) && is_own,
+            other.is_of(RuleId::IdentityChange) && is_own && lead.is_of(RuleId::ServiceLost),
+        ];
+        other.severity < Severity::Stop && is_told.contains(&true)
     }
 
-    fn other_in_words(&self, Sighting { stack, finding }: Sighting<'_>) -> String {
+    fn other_in_words(&self, Sighting { stack, finding }: Sighting<'_>) -> Fact {
         let place = match stack.name == self.lead.stack.name {
             true => String::new(),
             false => format!(" in {}", stack.name),
         };
-        format!("[{}{place}] {}", finding.severity.name(), finding.message)
+        let (label, message) = match finding.message.strip_prefix(BEHIND_A_FAILURE) {
+            Some(harm) => ("later", harm),
+            None => ("also", finding.message.as_str()),
+        };
+        (
+            label,
+            format!("[{}{place}] {message}", finding.severity.name()),
+        )
     }
 
     /// The steps of the first two ways. A rename's come first, since they avoid all the rest.

@@ -43,7 +43,8 @@ impl Screen {
         }
         let mut header = vec!["impact", "resource", "type"];
         header.extend(has_data.then_some("its data"));
-        header.push("cause");
+        let has_cause = rows.iter().any(|row| !row.cause.is_empty());
+        header.push(if has_cause { "cause" } else { "" });
         let rows = rows.iter().map(|row| {
             let cells = [row.impact.name(), row.id, row.short_type()].into_iter();
             TableRow {

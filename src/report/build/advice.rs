@@ -135,6 +135,7 @@ fn keep_id(resource: &Resource) -> String {
 pub fn as_it_was(before: &Value) -> String {
     match before.known() {
         Some(_) if before.is_open() => format!("at {}", before.quoted()),
+        _ if !before.is_present() => "unset".into(),
         _ => "as it is deployed".into(),
     }
 }

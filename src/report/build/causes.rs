@@ -4,6 +4,7 @@ use crate::analysis::{Analysis, Hop, Root, Trail};
 use crate::change::{Cause, Edit, ResourceChange};
 use crate::value::{Hole, Value};
 use crate::words::Impact;
+use crate::words::text::listed;
 
 pub const IS_NEW: &str = " is new";
 pub const IS_GONE: &str = " is no longer in the template";
@@ -84,11 +85,34 @@ fn transition(before: &Value, after: &Value) -> String {
     if before.is(&Hole::NotShown) || after.is(&Hole::NotShown) {
         return String::new();
     }
+    if let Some(words) = items_exchanged(before, after) {
+        return words;
+    }
     let [before, after] = [before, after].map(Value::quoted);
     if before == after {
         String::new()
     } else {
         format!(" {before} -> {after}")
+    }
+}
+
+/// ` loses "a" and gains "b"`, for lists that keep some items. Whole, they would be cut short.
+fn items_exchanged(before: &Value, after: &Value) -> Option<String> {
+    const MOST_ITEMS: usize = 200;
+
+    let [old, new] = [before, after].map(Value::items);
+    let is_shown = |list: &Value| list.is_open() && list.items().len() <= MOST_ITEMS;
+    if !is_shown(before) || !is_shown(after) || !old.iter().any(|item| new.contains(item)) {
+        return None;
+    }
+    let parts = [("loses", old, new), ("gains", new, old)].map(|(verb, own, others)| {
+        let alone = own.iter().filter(|item| !others.contains(item));
+        let alone: Vec<_> = alone.map(Value::quoted).collect();
+        (!alone.is_empty()).then(|| format!(" {verb} {}", listed(alone, 3)))
+    });
+    match parts {
+        [Some(lost), Some(gained)] => Some(format!("{lost} and{gained}")),
+        [lost, gained] => lost.or(gained),
     }
 }
 
@@ -112,6 +136,7 @@ fn hop_in_words(
     };
     words += &values;
     words += match edit.effect.impact {
+        Impact::Replace if edit.is_attribute => "",
         Impact::Replace => ", which forces replacement",
         Impact::MayReplace if edit.is_certain() => ", which can force replacement",
         Impact::MayReplace => ", which forces replacement if its value turns out to differ",

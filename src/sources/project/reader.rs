@@ -229,6 +229,17 @@ impl<'a> ProjectReader<'a, '_> {
         }
     }
 
+    /// `None` where its template cannot be read.
+    pub(super) fn without_values(&self, member: &Member<'_>) -> Option<Member<'a>> {
+        let file = TemplateFile::at(self.files, &member.path, EVERY_TEMPLATE)?;
+        let values = ValueSet {
+            environment: member.environment.clone(),
+            ..ValueSet::default()
+        };
+        let is_readable = file.template.is_ok();
+        is_readable.then(|| self.member(member.name.clone(), &file, values))
+    }
+
     fn side(&self, template: Result<Template>, parameters: Result<Parameters>) -> Result<Side<'a>> {
         let side = Side::new(template?, parameters?.merged(self.parameters));
         Ok(Side {

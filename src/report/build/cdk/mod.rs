@@ -105,6 +105,10 @@ impl<'s, 'a> App<'s, 'a> {
             *why = words;
         }
 
+        if let Some(words) = self.dropped_export(&draft.id) {
+            finding.why = vec![words];
+        }
+
         let edited = self.resource(&finding.root.as_str().into());
         let subject = edited.or(own).or_else(|| self.behind_output(&draft.id));
         if let Some(location) = self.location(subject) {
@@ -136,6 +140,17 @@ impl<'s, 'a> App<'s, 'a> {
             }
             _ => return None,
         })
+    }
+
+    /// Nobody wrote such an export, so nobody deleted it either.
+    fn dropped_export(&self, id: &LogicalId) -> Option<String> {
+        let is_dropped = id.is_made_for_another_stack() && !self.new.outputs.contains_key(id);
+        let output = self.old.outputs.get(id).filter(|_| is_dropped)?;
+        let resource = self.new.resource(&output.value.as_reference()?.resource)?;
+        Some(format!(
+            "the app no longer uses {} in another stack, so the CDK drops its export",
+            self.owner(resource)
+        ))
     }
 
     fn behind_output(&self, id: &LogicalId) -> Option<&'a Resource> {

@@ -19,7 +19,7 @@ use super::tools::sam::is_samconfig;
 use super::tools::sceptre;
 use super::tree::Tree;
 use super::{Member, ProjectReader, ProjectVersions, paired, scan};
-use crate::change::Reason;
+use crate::change::{Doubt, Reason, Update};
 use crate::config::Settings;
 use crate::document::{has_ending, relative};
 use crate::pipeline::{Job, Run, Sight};
@@ -215,18 +215,45 @@ impl<'a> ProjectChange<'a> {
         }
     }
 
+    fn update_of(&self, pair: Pair<'_>) -> Result<Update> {
+        let comparison = pair.comparison()?;
+        comparison.against(self.versions.baseline()).predict()
+    }
+
     fn predicted(&self, pair: Pair<'_>) -> Result<Job> {
-        let comparison = pair.clone().comparison();
-        let update = comparison.and_then(|own| own.against(self.versions.baseline()).predict());
-        match (update, pair) {
+        match (self.update_of(pair.clone()), pair) {
             (Ok(mut update), pair) => {
                 update.precedent = self.precedent_of(&pair).map(Arc::new);
                 Ok(update.into())
             }
-            (Err(error), Pair::Update { old, new }) => repair(&old, new).unwrap_or(Err(error)),
+            (Err(error), Pair::Update { old, new }) => self
+                .without_values(&old, &new)
+                .or_else(|| repair(&old, new))
+                .unwrap_or(Err(error)),
             (Err(error), Pair::Departure(old, _)) => unreadable_base(&old.name, &error, None),
             (Err(error), Pair::Creation(_)) => Err(error),
         }
+    }
+
+    /// A file of values that was unreadable before is no fault of this change. Without it, every
+    /// environment is tried. `None` where that file is not the trouble.
+    fn without_values(&self, old: &Member<'_>, new: &Member<'_>) -> Option<Result<Job>> {
+        let (Err(_), Err(error)) = (&old.side, &new.side) else {
+            return None;
+        };
+        if self.versions.is_changed(new.values_file.as_ref()?) {
+            return None;
+        }
+        let pair = Pair::Update {
+            old: self.old.without_values(old)?,
+            new: self.new.without_values(new)?,
+        };
+        let cause = error.first_line().to_owned();
+        Some(self.update_of(pair).map(|mut update| {
+            let doubt = Doubt::of_stack(Reason::UnreadableValues { cause });
+            update.doubts.push(doubt);
+            update.into()
+        }))
     }
 
     fn remark_on(&self, excluded: &[PathBuf]) -> Option<String> {
