@@ -16,6 +16,7 @@ pub static IAM: LazyLock<Iam> = LazyLock::new(|| {
 pub struct Iam {
     pub escalating_actions: Vec<String>,
     pub shared_issuers: Vec<String>,
+    service_accounts: Vec<String>,
     caller_keys: Vec<String>,
     operators: Vec<String>,
     actions_without_data: Vec<String>,
@@ -29,6 +30,10 @@ impl Iam {
         self.caller_keys
             .iter()
             .any(|pattern| matches_name(pattern, key))
+    }
+
+    pub fn is_service_account(&self, account: &str) -> bool {
+        self.service_accounts.iter().any(|own| own == account)
     }
 
     pub fn is_operator(&self, name: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use super::{Finding, Report, Severity, StackReport, Verdict};
 use crate::rules::Rule;
-use crate::words::text::json;
+use crate::words::text::{before_hash, json};
 use crate::words::{Error, ErrorKind, Location, Result, RuleId, bail};
 
 const VERSION: u32 = 1;
@@ -84,6 +84,22 @@ impl StackReport {
     /// What people call a resource: its construct's path, or else its ID.
     pub(crate) fn name_of<'a>(&'a self, id: &'a str) -> &'a str {
         self.constructs.get(id).map_or(id, String::as_str)
+    }
+
+    /// What a name has in common with its twin in another environment. The CDK writes the stage
+    /// and a hash of it into some, and that of the whole stack is empty.
+    pub(crate) fn name_in_any_stage(&self, id: &str) -> String {
+        if id == self.name {
+            return String::new();
+        }
+        if self.constructs.is_empty() {
+            return id.to_owned();
+        }
+        let stage = self.name.split_once('-').map_or("", |(stage, _)| stage);
+        let words = self.name_of(id).split(|c: char| !c.is_alphanumeric());
+        let stems =
+            words.map(|word| before_hash(word).map_or(word.into(), |stem| stem.replace(stage, "")));
+        stems.collect::<Vec<_>>().join(" ")
     }
 
     /// The findings, grouped by root cause.

@@ -23,7 +23,7 @@ impl Report {
     /// The worst first: by severity, by an audit's ranking, by tier, and a failure before the rest.
     pub(crate) fn root_causes(&self, is_wanted: impl Fn(&Finding) -> bool) -> Vec<RootCause<'_>> {
         let mut causes: Vec<RootCause<'_>> = Vec::new();
-        let mut by_root: HashMap<&str, Vec<usize>> = HashMap::default();
+        let mut by_root: HashMap<String, Vec<usize>> = HashMap::default();
         for stack in &self.stacks {
             for story in stack.stories() {
                 let wanted = story.iter().filter(|finding| is_wanted(finding));
@@ -70,12 +70,15 @@ impl<'r> RootCause<'r> {
 
 impl<'r> Sighting<'r> {
     /// Its rule and its resource, as they are in every environment.
-    pub fn subject(self) -> [&'r str; 2] {
-        [&self.finding.rule, self.below_stack(&self.finding.resource)]
+    pub fn subject(self) -> (&'r str, String) {
+        (
+            &self.finding.rule,
+            self.stack.name_in_any_stage(&self.finding.resource),
+        )
     }
 
     /// What a construct generates can have the stack's name in its ID, so the construct counts.
-    fn root_below_stack(self) -> &'r str {
+    fn root_below_stack(self) -> String {
         let Finding {
             root,
             resource,
@@ -83,12 +86,7 @@ impl<'r> Sighting<'r> {
             ..
         } = self.finding;
         let generator = generated_by.as_deref().filter(|_| root == resource);
-        generator.unwrap_or(self.below_stack(self.stack.name_of(root)))
-    }
-
-    /// Empty for the whole stack, whose name differs in each environment.
-    fn below_stack(self, id: &'r str) -> &'r str {
-        if id == self.stack.name { "" } else { id }
+        self.stack.name_in_any_stage(generator.unwrap_or(root))
     }
 
     /// For two with one root: that is written in one file, or has the very same effect.

@@ -41,20 +41,23 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
         let opening = phrases::opening(analysis, change);
         let remains = format!("remains of its {holds} is in {kept_in}");
 
-        let (severity, message, plan) = match analysis.successor(&old.id) {
+        let (severity, outcome, message, plan) = match analysis.successor(&old.id) {
             Some(_) => (
                 if is_soft { Review } else { Stop },
+                Harm::Will("start empty and leave its data behind"),
                 format!("{opening} the application moves to a new, empty {noun}. What {remains}."),
                 recovery,
             ),
             None => (
                 Review,
+                RULE.outcome,
                 format!("{opening} what {remains}."),
                 Chore::DeleteLeftovers,
             ),
         };
         findings
             .on(change, severity, message)
+            .outcome(outcome)
             .resting_on(basis)
             .with_policy()
             .ways(avoid(analysis, change))

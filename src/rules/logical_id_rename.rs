@@ -77,9 +77,10 @@ fn is_harmless(analysis: &Analysis<'_>, rename: &Pairing<'_>) -> bool {
 
 fn message(rename: &Pairing<'_>, tags: Option<[&Value; 2]>) -> String {
     let mut message = format!(
-        "{} becomes {} ({}: {}), so CloudFormation creates a new resource and removes the old one.",
+        "{} becomes {}, so CloudFormation creates a new {} and removes the old one. The match is {}: {}.",
         rename.old.id,
         rename.destination(),
+        rename.old.noun(),
         rename.evidence.confidence().name(),
         rename.evidence
     );

@@ -11,9 +11,9 @@ const STARTS_EMPTY: Harm = Harm::Will("start empty somewhere else");
 
 pub fn fold<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
     // A resource that turns up in another stack does meet its old self, or starts empty.
-    findings
-        .drafts
-        .retain(|draft| analysis.renames.of(&draft.id).is_some());
+    findings.drafts.retain(|draft| {
+        analysis.renames.of(&draft.id).is_some() && draft.rule != RuleId::DeleteBlocked
+    });
     if let Some(heir) = heir(analysis) {
         return report_renamed(analysis, heir, findings);
     }

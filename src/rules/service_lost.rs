@@ -189,15 +189,15 @@ fn message(analysis: &Analysis<'_>, Cut { change, outage, .. }: &Cut<'_>) -> Str
 
 fn what_stops(analysis: &Analysis<'_>, change: &ResourceChange) -> String {
     match &Duty::all_of(change.resource(), analysis.views()[0])[..] {
-        [] => "stops, and nothing takes over its job".into(),
-        duties => format!("stops, and nothing else serves {}", duties_in_words(duties)),
+        [] => "stops working".into(),
+        duties => format!("no longer serves {}", duties_in_words(duties)),
     }
 }
 
 fn duties_in_words(duties: &[Duty]) -> String {
-    let names = duties.iter().map(|duty| match duty.noun {
-        Some(noun) => format!("{noun} {}", duty.name),
-        None => duty.name.to_string().trim_end_matches('.').to_owned(),
+    let names = duties.iter().map(|duty| {
+        let noun = duty.noun.map_or(String::new(), |noun| format!("{noun} "));
+        noun + duty.name.to_string().trim_end_matches('.')
     });
     listed(distinct(names), 5)
 }

@@ -6,6 +6,7 @@ use super::{Form, Hole, Reference, Secrecy, Value};
 use crate::words::text::shortened;
 
 pub const MASK: &str = "****";
+const MOST_SHOWN: usize = 100;
 
 impl Value {
     /// The value with everything above `allowed` masked, cut after `most` characters.
@@ -32,11 +33,28 @@ impl Value {
             _ => self.to_string(),
         }
     }
+
+    /// Both for a sentence. Of long ones that start alike, the part where they differ.
+    pub fn contrasted_with(&self, other: &Self) -> [String; 2] {
+        const MOST_SEARCHED: usize = 20_000;
+        const CONTEXT: usize = 30;
+
+        let [own, others] = [self, other].map(|value| value.show(Secrecy::Open, MOST_SEARCHED));
+        let pairs = own.chars().zip(others.chars());
+        let shared = pairs.take_while(|(a, b)| a == b).count();
+        if shared + CONTEXT <= MOST_SHOWN || own == others {
+            return [self, other].map(Self::quoted);
+        }
+        [own, others].map(|text| {
+            let rest: String = text.chars().skip(shared - CONTEXT).collect();
+            format!("...{}", shortened(&rest, 2 * CONTEXT))
+        })
+    }
 }
 
 impl fmt::Display for Value {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.show(Secrecy::Open, 100))
+        out.write_str(&self.show(Secrecy::Open, MOST_SHOWN))
     }
 }
 

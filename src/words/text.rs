@@ -177,3 +177,13 @@ pub fn id_spans(text: &str) -> impl Iterator<Item = std::ops::Range<usize>> {
         start..start + word.len()
     })
 }
+
+/// What comes before the eight hexadecimal digits that end a word of the CDK's making.
+pub fn before_hash(word: &str) -> Option<&str> {
+    const HASH: usize = 8;
+
+    let (stem, hash) = word.split_at_checked(word.len().checked_sub(HASH)?)?;
+    hash.bytes()
+        .all(|byte| byte.is_ascii_hexdigit())
+        .then_some(stem)
+}

@@ -182,3 +182,19 @@ fn an_audit_that_cannot_read_a_nested_stack_is_no_pass() {
     let report = Sandbox::with(&[("app.yaml", parent)]).report("audit app.yaml");
     assert_eq!(report.findings(), ["review not-analyzed app"]);
 }
+
+#[test]
+fn a_long_value_is_shown_where_it_differs() {
+    let template = |version: u32| {
+        let filler = "step ".repeat(60);
+        format!(
+            "Resources:\n  Job: {{Type: Custom::Job, Properties: {{ServiceToken: t, Script: {filler}v{version}}}}}"
+        )
+    };
+    let report = Sandbox::pair(&template(41), &template(42)).report("diff old.yaml new.yaml");
+    let why = report.0["stacks"][0]["findings"][0]["why"].to_string();
+    assert!(
+        why.contains("step v41 -> ...") && why.contains("step v42"),
+        "{why}"
+    );
+}

@@ -371,3 +371,48 @@ fn undoing_a_refused_update_is_no_stop() {
     sandbox.write("app.yaml", role("Second"));
     assert_eq!(sandbox.report("diff --git-base HEAD").verdict(), "stop");
 }
+
+#[test]
+fn environments_that_share_a_stack_name_stay_apart_when_their_files_move() {
+    let template = "Parameters: {Stage: {Type: String}}\n".to_owned()
+        + &table("Orders", "id")
+        + "      TableName: !Ref Stage\n";
+    let config = ["dev", "prod"].map(|stage| {
+        format!("[{stage}.deploy.parameters]\nstack_name = 'shop'\nparameter_overrides = 'Stage={stage}'\n")
+    });
+    let config = config.concat();
+    let report = compared(
+        &[
+            ("infra/template.yaml", &template),
+            ("infra/samconfig.toml", &config),
+        ],
+        &[("template.yaml", &template), ("samconfig.toml", &config)],
+    );
+    assert_eq!(report.verdict(), "pass");
+    assert!(report.changes().is_empty());
+}
+
+#[test]
+fn a_samconfig_that_was_unreadable_before_does_not_hide_a_change() {
+    let broken = (
+        "samconfig.toml",
+        "[default.deploy.parameters]\nstack_name 'shop'",
+    );
+    let [old, new] = ["id", "pk"].map(|key| table("Orders", key));
+    let report = compared(
+        &[("template.yaml", &old), broken],
+        &[("template.yaml", &new), broken],
+    );
+    assert!(report.findings().contains(&"stop data-loss Orders".into()));
+}
+
+#[test]
+fn the_variables_of_sam_local_are_no_parameter_file() {
+    let template = table("Orders", "id");
+    let [old, new] = ["a", "b"].map(|value| format!(r#"{{"Parameters": {{"LEVEL": "{value}"}}}}"#));
+    let report = compared(
+        &[("template.yaml", &template), ("dev/env.json", &old)],
+        &[("template.yaml", &template), ("dev/env.json", &new)],
+    );
+    assert_eq!(report.verdict(), "pass");
+}

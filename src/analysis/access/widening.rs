@@ -153,7 +153,11 @@ impl<'a> Analysis<'a> {
                 && old.conditions.is_empty()
                 && old.has_action(&IamAction::named("iam:*"))
         };
-        own.iter().all(|old| old.verb == Verb::Allow) && own.iter().any(has_all_of_iam)
+        let all_of_iam = IamAction::named("iam:*");
+        let denies_iam = |old: &&Grant| {
+            old.verb == Verb::Deny && old.actions.iter().any(|own| own.overlaps(&all_of_iam))
+        };
+        !own.iter().any(denies_iam) && own.iter().any(has_all_of_iam)
     }
 
     fn exposed_by(&self, grant: &Grant) -> Option<&'a Resource> {
@@ -201,7 +205,8 @@ impl<'a> Analysis<'a> {
 
     fn is_for_new_account(&self, grant: &Grant) -> bool {
         let own = self.update.environment().account.as_deref();
-        let Some(account) = account_of(&grant.who).filter(|account| Some(*account) != own) else {
+        let is_foreign = |account: &&str| Some(*account) != own && !IAM.is_service_account(account);
+        let Some(account) = account_of(&grant.who).filter(is_foreign) else {
             return false;
         };
         let mut olds = self.access().grants.old.iter();

@@ -201,7 +201,7 @@ impl<'a> Analysis<'a> {
             rows.flat_map(|row| view.terms(resource, &row.jobs))
         });
         match &distinct(names)[..] {
-            [name] => name
+            [name] if name.resource.is_none() => name
                 .clone()
                 .with_key(|key| key.trim_end_matches('.').to_owned())
                 .standing_for(end),
@@ -212,16 +212,24 @@ impl<'a> Analysis<'a> {
     /// The old side's path through these ends, which follow one another.
     fn path_through(&self, ends: &[Term]) -> Vec<Term> {
         let [flows, _] = self.flows();
-        let before = ends.first().map(|first| flows.way_to(first));
         let after = ends.last().map(|last| flows.way_from(last));
-        let whole = before
+        self.path_to(&[ends, &after.unwrap_or_default()].concat())
+    }
+
+    /// The same, as far as the last of them.
+    fn path_to(&self, ends: &[Term]) -> Vec<Term> {
+        let [flows, _] = self.flows();
+        let [view, _] = self.views();
+        // A version leads to its function, but no caller starts there.
+        let is_glue = |end: &Term| {
+            let resource = end.resource.as_ref().and_then(|id| view.resource(id));
+            resource.is_some_and(|own| own.behavior.is_routine())
+        };
+        let before = ends
+            .first()
             .into_iter()
-            .flatten()
-            .chain(ends.to_vec())
-            .chain(after.into_iter().flatten());
-        distinct(whole)
-            .iter()
-            .map(|end| self.label(end, self.views()[0]))
-            .collect()
+            .flat_map(|first| flows.way_to(first));
+        let whole = distinct(before.skip_while(is_glue).chain(ends.to_vec()));
+        whole.iter().map(|end| self.label(end, view)).collect()
     }
 }

@@ -93,6 +93,7 @@ impl<'a> Analysis<'a> {
                 Direction::In => self.shut_out_by(lost),
                 Direction::Out => self.shut_in_by(lost),
             };
+            let outage = outage.filter(|outage| !self.has_lost_its_traffic(outage));
             if let Some((outage, change)) = outage.zip(self.update.changes.get(&lost.owner)) {
                 cuts.push(Cut {
                     change,
@@ -106,6 +107,13 @@ impl<'a> Analysis<'a> {
                 .filter_map(|change| self.cut_by_leaving_a_group(change)),
         );
         cuts
+    }
+
+    /// The rules between a load balancer and a service go with the listener that joined them.
+    fn has_lost_its_traffic(&self, outage: &Outage<'_>) -> bool {
+        let [old, new] = self.flows();
+        matches!(outage, Outage::NotAdmitted { client, server }
+            if old.connects(client, server) && !new.connects(client, server))
     }
 
     /// What is in a group, or else the group itself where other stacks may have members in it.

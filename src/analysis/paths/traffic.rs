@@ -3,10 +3,11 @@
 use super::flows::{End, Ends, end_of, rows_of};
 use super::{Cut, Duty, Outage, routes};
 use crate::analysis::term::possible_at;
-use crate::analysis::{Analysis, Term, claims_of};
+use crate::analysis::{Analysis, Claim, Term, claims_of};
 use crate::behavior::overlay::Role;
 use crate::change::ResourceChange;
 use crate::template::Resource;
+use crate::value::Value;
 use crate::words::{Impact, OrderedSet, distinct};
 
 impl<'a> Analysis<'a> {
@@ -34,21 +35,21 @@ impl<'a> Analysis<'a> {
             None if self.is_retained(change) || behavior.is_routine() => None,
             None => self.outage_of_removal(old),
         }?;
-        let ends = match &outage {
-            Outage::NoLongerFeeds(target) => vec![own, target.clone()],
+        let path = match &outage {
+            Outage::NoLongerFeeds(target) => self.path_through(&[own, target.clone()]),
             Outage::NoLongerFedBy(source) | Outage::CalledWorker { caller: source } => {
-                vec![source.clone(), own]
+                self.path_through(&[source.clone(), own])
             }
-            Outage::DutiesDropped(duties) => [own]
-                .into_iter()
-                .chain(duties[0].targets.first().cloned())
-                .collect(),
-            _ => vec![own],
+            Outage::DutiesDropped(duties) => match &duties[0].targets[..] {
+                [target] => self.path_through(&[own, target.clone()]),
+                _ => self.path_to(&[own]),
+            },
+            _ => self.path_through(&[own]),
         };
         Some(Cut {
             change,
             outage,
-            path: self.path_through(&ends),
+            path,
         })
     }
 
@@ -97,8 +98,16 @@ impl<'a> Analysis<'a> {
         } else {
             &[Role::Guard]
         };
+        // An address goes with what has it, whose lost identity is the finding.
+        let takes_it_along = |user: &Resource| {
+            user.is_bound_to(&old.id)
+                && user.behavior.has_role(Role::Link)
+                && !user.behavior.overlay.identity.is_empty()
+        };
         users.iter().all(|user| self.is_deleted(user))
-            && users.iter().any(|user| is_reported(user, roles))
+            && users
+                .iter()
+                .any(|user| is_reported(user, roles) || takes_it_along(user))
     }
 
     /// A log group or a dead-letter queue that goes with a service is not what the service is of.
@@ -135,10 +144,25 @@ impl<'a> Analysis<'a> {
         to.iter().all(|target| match from.first() {
             Some(_) => {
                 from.iter().all(|source| new_flows.connects(source, target))
-                    || self.gains_feeder(target)
+                    || self.gains_feeder_by_any_name(target)
             }
-            None => self.gains_feeder(target),
+            None => self.gains_feeder_by_any_name(target),
         })
+    }
+
+    /// What fed an alias may now feed its function.
+    fn gains_feeder_by_any_name(&self, target: &End) -> bool {
+        let resource = target
+            .resource
+            .as_ref()
+            .and_then(|id| self.update.new_stack().resource(id));
+        let is_original = |own: &&End| {
+            resource.is_some_and(|alias| {
+                alias.behavior.has_role(Role::Worker) && self.is_version_of(own, alias)
+            })
+        };
+        let originals = self.flows()[1].after(target).filter(is_original);
+        originals.chain([target]).any(|own| self.gains_feeder(own))
     }
 
     /// A rule that is added between the same ends, and asks less of a request.
@@ -261,7 +285,9 @@ impl<'a> Analysis<'a> {
             return Some(Outage::Removed);
         }
         let mut callers = self.flows()[0].before(&own);
-        if let Some(caller) = callers.find(|caller| self.is_left_without_callee(caller)) {
+        if let Some(caller) = callers
+            .find(|caller| self.is_left_without_callee(caller) && !self.reroutes(caller, &own))
+        {
             return Some(Outage::CalledWorker {
                 caller: caller.clone(),
             });
@@ -300,10 +326,32 @@ impl<'a> Analysis<'a> {
                 .all(|target| old.after(caller).any(|earlier| earlier == target))
     }
 
-    fn name_that_goes(&self, old: &Resource) -> Option<crate::value::Value> {
-        let claims = claims_of(old, self.update.old_stack()).into_iter();
-        let mut names = claims.filter(|claim| claim.is_chosen_name());
-        Some(names.next()?.claimed().first()?.clone())
+    /// Whether others answer all that a caller passed to this callee, as a route for every path does.
+    fn reroutes(&self, caller: &End, callee: &End) -> bool {
+        let view = self.views()[0];
+        let resource = caller.resource.as_ref().and_then(|id| view.resource(id));
+        let mut duties = resource.map_or(Vec::new(), |own| Duty::all_of(own, view));
+        duties.retain(|duty| duty.targets.contains(callee));
+        !self.flows()[1].connects(caller, callee)
+            && !duties.is_empty()
+            && self.dropped(duties).is_empty()
+    }
+
+    /// An alias's name is no use to outsiders while that of its function is generated.
+    fn name_that_goes(&self, old: &Resource) -> Option<Value> {
+        let stack = self.update.old_stack();
+        let chosen_name = |own| {
+            claims_of(own, stack)
+                .into_iter()
+                .find(Claim::is_chosen_name)
+        };
+        let name = chosen_name(old)?;
+        let mut scope = name
+            .key
+            .iter()
+            .filter_map(|part| stack.resource(part.target()?));
+        let is_known = scope.all(|owner| chosen_name(owner).is_some());
+        name.claimed().first().filter(|_| is_known).cloned()
     }
 
     /// One whose whole job is to join others, and of which no other part of the graph knows.

@@ -204,8 +204,10 @@ impl<'r> Card<'r> {
     fn is_told_anyway(&self, other: &Finding) -> bool {
         let lead = self.lead.finding;
         let is_own = other.resource == lead.resource;
+        let mut renames = self.lead.stack.renames.iter();
+        let is_renamed = renames.any(|rename| rename.from == lead.resource);
         let is_told = [
-            other.is_of(RuleId::LogicalIdRename) && (is_own || lead.is_of(RuleId::LogicalIdRename)),
+            other.is_of(RuleId::LogicalIdRename) && (is_own || is_renamed),
             other.is_of(RuleId::DependentsAffected) && is_own,
             other.is_of(RuleId::IdentityChange) && is_own && lead.is_of(RuleId::ServiceLost),
         ];

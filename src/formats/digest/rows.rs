@@ -28,11 +28,14 @@ impl<'r> Digest<'r> {
                 .filter(|own| !own.routine && !new_ids.contains(&own.id))
                 .collect();
             notable.sort_by_key(|own| (own.holds.is_none(), own.through.is_some()));
-            stack.rows(notable)
+            stack.rows(notable).into_iter().map(move |row| (stack, row))
         });
-        let mut seen = HashSet::default();
-        rows.filter(|row| seen.insert((row.impact, row.id, row.cause.clone())))
-            .collect()
+        let mut firsts = HashMap::default();
+        let fresh = rows.filter(|(stack, row)| {
+            let words = [row.id, &row.cause].map(|own| stack.name_in_any_stage(own));
+            *firsts.entry((row.impact, words)).or_insert(&stack.name) == &stack.name
+        });
+        fresh.map(|(_, row)| row).collect()
     }
 
     /// One for each set of stacks with the same rows.

@@ -53,7 +53,7 @@ fn follows_at_once(step: &Step<'_>) -> bool {
     )
 }
 
-fn as_alternative(sentence: &str) -> String {
+pub fn as_alternative(sentence: &str) -> String {
     let opens_with_clause = sentence.starts_with("To ") || sentence.starts_with("If ");
     let or = if opens_with_clause { "Or," } else { "Or" };
     format!("{or} {}", uncapitalized(sentence))

@@ -3,8 +3,8 @@
 use crate::analysis::{Analysis, Hop, Root, Trail};
 use crate::change::{Cause, Edit, ResourceChange};
 use crate::value::{Hole, Value};
-use crate::words::Impact;
 use crate::words::text::listed;
+use crate::words::{Impact, LogicalId};
 
 pub const IS_NEW: &str = " is new";
 pub const IS_GONE: &str = " is no longer in the template";
@@ -35,8 +35,22 @@ pub fn name(cause: &Cause) -> String {
 }
 
 /// Root cause first. The middle of a long chain is only counted.
-pub fn chain<'a>(analysis: &Analysis<'a>, trail: &Trail<'_, 'a>) -> Vec<String> {
+/// `subject` is what the finding is about.
+pub fn chain<'a>(
+    analysis: &Analysis<'a>,
+    trail: &Trail<'_, 'a>,
+    subject: &LogicalId,
+) -> Vec<String> {
     const MOST_INPUTS: usize = 3;
+
+    // A resource's own new ID is reason enough, whatever is renamed with it.
+    let own = trail.first.change;
+    if trail.first.edit.is_none()
+        && own.causes.is_empty()
+        && analysis.renames.has_own_new_id(own.id())
+    {
+        return vec![event(analysis, own)];
+    }
 
     let inputs = trail
         .last()
@@ -50,7 +64,7 @@ pub fn chain<'a>(analysis: &Analysis<'a>, trail: &Trail<'_, 'a>) -> Vec<String> 
     for (distance, hop) in hops.collect::<Vec<_>>().into_iter().rev() {
         // The values stand once, where the chain starts.
         let telling = Telling {
-            with_id: distance > 0,
+            with_id: distance > 0 || own.id() != subject,
             with_values: lines.is_empty(),
         };
         lines.push(hop_in_words(analysis, hop, telling));
@@ -88,7 +102,7 @@ fn transition(before: &Value, after: &Value) -> String {
     if let Some(words) = items_exchanged(before, after) {
         return words;
     }
-    let [before, after] = [before, after].map(Value::quoted);
+    let [before, after] = before.contrasted_with(after);
     if before == after {
         String::new()
     } else {

@@ -221,7 +221,7 @@ fn in_update<'a>(analysis: &Analysis<'a>, draft: &Draft<'a>) -> Finding {
         return placed(finding, draft.place.as_ref());
     };
     let trail = analysis.trail(change, draft.edit);
-    finding.why = causes::chain(analysis, &trail);
+    finding.why = causes::chain(analysis, &trail, &draft.id);
     finding.root = causes::root(trail.root());
     finding.hits = changes::hits(analysis, change);
     if let Some(proviso) = &change.proviso {

@@ -4,7 +4,7 @@ use super::App;
 use super::code::{self, CfnCode};
 use crate::analysis::Policy;
 use crate::behavior::overlay::RowStep;
-use crate::report::build::advice::{as_it_was, in_words_of};
+use crate::report::build::advice::{as_alternative, as_it_was, in_words_of};
 use crate::rules::advice::{Advice, Chore, Deployment, Keep, Rewrite, Step};
 use crate::template::{Language, Resource, Synthesis};
 use crate::words::LogicalId;
@@ -14,12 +14,25 @@ impl<'a> App<'_, 'a> {
     /// `subject` is the resource that the finding is about.
     pub(super) fn advice(&self, advice: &Advice<'a>, subject: Option<&'a Resource>) -> String {
         let mut words = in_words_of(advice, &|step| self.sentence(step));
-        let mut steps = advice.routes.iter().flatten();
-        if steps.any(|step| edits_template(step) && self.sentence(step).is_none())
-            && let Some(generator) = subject.and_then(|own| self.generator(own))
-        {
+        let Some((subject, generator)) = subject.and_then(|own| Some((own, self.generator(own)?)))
+        else {
+            return words;
+        };
+        let steps = || advice.routes.iter().flatten();
+        if steps().any(|step| edits_template(step) && self.sentence(step).is_none()) {
             words +=
                 &format!("\nThe construct {generator} generates this, so make the edit there.");
+        }
+        let is_new = self
+            .analysis
+            .is_some_and(|own| own.renames.of(&subject.id).is_none())
+            && !self.old.has(&subject.id);
+        if is_new && steps().all(|step| self.sentence(step).is_none()) {
+            let name = self.name(subject);
+            words = format!(
+                "Undo the edit to {generator} that adds {name}.\n{}",
+                as_alternative(&words)
+            );
         }
         words
     }
@@ -125,7 +138,7 @@ impl<'a> App<'_, 'a> {
                 )
             }
             Deployment::ImportersFirst { stacks } => format!(
-                "Deploy {} first, without the reference and by themselves: `cdk deploy --exclusively`.",
+                "Deploy {} first, without the reference; add `--exclusively` to `cdk deploy`, so that this stack waits.",
                 listed(stacks, 8)
             ),
             Deployment::ThisStack(_) => {

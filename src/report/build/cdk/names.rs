@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use crate::report::StackReport;
 use crate::template::Stack;
 use crate::words::LogicalId;
-use crate::words::text::id_spans;
+use crate::words::text::{before_hash, id_spans};
 
 /// `own` is the report's stack, before and after. `others` may hold resources that use it.
 pub fn name_constructs(report: &mut StackReport, own: [&Stack; 2], others: &[&Stack]) {
@@ -26,7 +26,7 @@ pub fn name_constructs(report: &mut StackReport, own: [&Stack; 2], others: &[&St
 
     let named = ids.into_iter().filter_map(|id| {
         // An ID with no hash in it could be another stack's by chance.
-        let others = others.iter().filter(|_| has_hash(id));
+        let others = others.iter().filter(|_| before_hash(id).is_some());
         let mut stacks = own.iter().rev().chain(others);
         let name = stacks.find_map(|stack| name_in(stack, &id.into()))?;
         Some((id, name))
@@ -48,17 +48,6 @@ fn name_in(stack: &Stack, id: &LogicalId) -> Option<String> {
     Some(format!("Exports/{source}.{attribute}"))
 }
 
-const HASH: usize = 8;
-
-fn has_hash(id: &str) -> bool {
-    id.len() > HASH
-        && id
-            .bytes()
-            .rev()
-            .take(HASH)
-            .all(|byte| byte.is_ascii_hexdigit())
-}
-
 /// A construct can change its logical ID and stay where it is, as a function's version does.
 fn told_apart(named: Vec<(&str, String)>) -> BTreeMap<String, String> {
     let mut counts: HashMap<&str, usize> = HashMap::default();
@@ -66,10 +55,10 @@ fn told_apart(named: Vec<(&str, String)>) -> BTreeMap<String, String> {
         *counts.entry(name).or_default() += 1;
     }
     let unique = named.iter().map(|(id, name)| {
+        let stem = before_hash(id).unwrap_or_default();
         let name = match counts[name.as_str()] {
             1 => name.clone(),
-            _ if has_hash(id) => format!("{name}#{}", &id[id.len() - HASH..]),
-            _ => format!("{name}#{id}"),
+            _ => format!("{name}#{}", &id[stem.len()..]),
         };
         ((*id).to_owned(), name)
     });

@@ -66,13 +66,22 @@ impl<'a> ProjectChange<'a> {
             let candidates = by_path
                 .get(&*self.versions.path_now(&old.path))
                 .filter(|_| !old.values_from.gives_own_name());
-            let heirs = candidates.into_iter().flatten().filter(|new| {
-                new.name == old.name
-                    || !old_names.contains(&new.name)
-                        && (self.may_inherit(&old, new)
-                            || !new_names.contains(&old.name) && is_same_deployed_stack(&old, new))
-            });
-            let mut renamed: Vec<_> = heirs.map(|heir| named_after(&old, heir)).collect();
+            let (mut heirs, strangers): (Vec<&Member<'_>>, Vec<_>) = candidates
+                .into_iter()
+                .flatten()
+                .copied()
+                .partition(|new: &&Member<'_>| {
+                    new.name == old.name
+                        || !old_names.contains(&new.name) && self.may_inherit(&old, new)
+                });
+            // Environments in different accounts often share a stack name, so that counts last.
+            if heirs.is_empty() && !new_names.contains(&old.name) {
+                heirs = strangers;
+                heirs.retain(|new| {
+                    !old_names.contains(&new.name) && is_same_deployed_stack(&old, new)
+                });
+            }
+            let mut renamed: Vec<_> = heirs.iter().map(|heir| named_after(&old, heir)).collect();
             if renamed.is_empty() {
                 renamed.push(old);
             }

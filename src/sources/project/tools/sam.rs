@@ -134,3 +134,8 @@ fn label_of(samconfig: &Path, environment: &str) -> Option<String> {
     parts.dedup();
     (!parts.is_empty()).then(|| parts.join("."))
 }
+
+/// The name that SAM's docs give the variables of `sam local --env-vars`, which look like parameters.
+pub fn is_for_local_runs(path: &Path) -> bool {
+    path.ends_with("env.json")
+}
