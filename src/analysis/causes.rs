@@ -2,7 +2,7 @@
 
 use super::{Analysis, Renames};
 use crate::change::{Cause, Edit, ResourceChange, Update};
-use crate::value::Origin;
+use crate::value::{Origin, Value};
 use crate::words::{Impact, LogicalId};
 
 /// How many hops at each end of a long chain are worth telling.
@@ -158,6 +158,21 @@ impl<'a> Analysis<'a> {
             analysis: self,
         }
     }
+
+    /// An edit to a renamed resource that would replace it under its old ID too.
+    pub fn edit_beside_rename(&self, id: &LogicalId) -> Option<Edit> {
+        let rename = self
+            .renames
+            .of(id)
+            .filter(|own| own.old.kind == own.new.kind)?;
+        let edits = self.update.comparer().edits_between(rename.old, rename.new);
+        edits.into_iter().find(|edit| {
+            let is_written = [&edit.before, &edit.after]
+                .iter()
+                .all(|own| !own.any(&Value::is_hole));
+            is_written && edit.effect.impact == Impact::Replace
+        })
+    }
 }
 
 impl<'s, 'a> Trail<'s, 'a> {
@@ -184,6 +199,16 @@ impl<'s, 'a> Trail<'s, 'a> {
             length - 2 * ENDS,
             self.near_root().collect(),
         )
+    }
+
+    /// Where the chain starts at a resource that is edited, and also replaced along with another:
+    /// the chain from there on. Undoing the nearer edit alone would not help.
+    pub fn deeper(&self) -> Option<Self> {
+        let Hop { change, edit } = self.last();
+        let mut edits = change.deciding_edits();
+        let passed_on = edits.find(|own| own.is_certain() && own.upstream().next().is_some());
+        let is_edited = change.impact == Impact::Replace && edit?.upstream().next().is_none();
+        is_edited.then_some(self.analysis.trail(change, Some(passed_on?)))
     }
 
     /// What to undo. A resource's own new ID is reason enough, whatever is renamed with it.

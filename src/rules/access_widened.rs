@@ -68,8 +68,8 @@ fn report<'a>(all: &[&Widened<'_, 'a>], findings: &mut Findings<'a>) {
         Widening::Anyone { .. } => (Review, "let anyone in"),
         Widening::Internet(_) => (Review, "open a port to the whole internet"),
         Widening::OtherAccount(_) => (Review, "let another account in"),
-        Widening::Administrator(..) => (Review, "give an administrator's rights"),
-        Widening::WholeService(..) | Widening::Escalation(..) => (Review, "give wide rights"),
+        Widening::Administrator(..) => (Review, "grant an administrator's rights"),
+        Widening::WholeService(..) | Widening::Escalation(..) => (Review, "grant wide rights"),
     };
     let narrowing = match first.widening {
         _ if first.lifted.is_some() => Rewrite::KeepDeny,

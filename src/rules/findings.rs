@@ -1,5 +1,7 @@
 //! What a rule fills in. The chain of causes, the dependents and the line are added afterwards.
 
+use foldhash::HashSet;
+
 use super::advice::{Advice, Route, Step};
 use super::{Filling, Rule};
 use crate::behavior::overlay::{Basis, Routes};
@@ -67,6 +69,21 @@ impl<'a> Findings<'a> {
     pub(super) fn for_rule(&mut self, rule: RuleId) -> &mut Self {
         self.rule = rule;
         self
+    }
+
+    /// "Is renamed" and "is switched off" come after the findings that say what follows from them.
+    pub(super) fn lead_with_the_harm(&mut self) {
+        let edit_of = |draft: &Draft<'_>| draft.edit.map(std::ptr::from_ref);
+        let others = self
+            .drafts
+            .iter()
+            .filter(|draft| draft.rule != RuleId::ServiceLost);
+        let explained: HashSet<_> = others.filter_map(edit_of).collect();
+        self.drafts.sort_by_key(|draft| match draft.rule {
+            RuleId::LogicalIdRename => true,
+            RuleId::ServiceLost => edit_of(draft).is_some_and(|edit| explained.contains(&edit)),
+            _ => false,
+        });
     }
 
     /// A finding about something that is no resource, such as an output.

@@ -41,8 +41,8 @@ pub fn report<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
         match edit {
             Some(edit) => draft.way(Keep::Value {
                 id,
-                path: &edit.path,
-                before: &edit.before,
+                path: edit.path.clone(),
+                before: edit.before.clone(),
             }),
             None => draft.ways(avoid(analysis, change)),
         };

@@ -31,6 +31,7 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
             .ways(avoid(analysis, change));
         match tags {
             Some(_) => draft.then(Chore::ChooseStableIds),
+            None if analysis.edit_beside_rename(&rename.old.id).is_some() => draft,
             None if rename.old.behavior.can_be_refactored() => draft.way(Deployment::StackRefactor),
             None => draft,
         };

@@ -104,6 +104,7 @@ fn check_in_order<'a>(analysis: &Analysis<'a>) -> Findings<'a> {
         }
     }
     logical_id_rename::quiet_harmless(analysis, &mut findings);
+    findings.lead_with_the_harm();
     certainty::weigh(analysis, &mut findings);
     if matches!(
         analysis.update.sides.operation,

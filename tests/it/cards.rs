@@ -198,3 +198,24 @@ fn a_long_value_is_shown_where_it_differs() {
         "{why}"
     );
 }
+
+#[test]
+fn the_advice_on_a_rename_covers_an_edit_that_replaces_anyway() {
+    let [old, new] = ["old", "new"].map(|side| {
+        std::fs::read_to_string(format!(
+            "tests/cases/rename-with-a-replacing-edit/{side}.yaml"
+        ))
+        .unwrap()
+    });
+    let report = Sandbox::pair(&old, &new).report("diff old.yaml new.yaml");
+    assert!(
+        report
+            .finding("data-loss", "fix")
+            .starts_with("Keep Jobs.QueueName at \"jobs\".")
+    );
+    assert!(
+        !report
+            .finding("logical-id-rename", "fix")
+            .contains("refactor")
+    );
+}

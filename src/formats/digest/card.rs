@@ -65,7 +65,10 @@ impl<'r> Card<'r> {
             .why
             .last()
             .map_or("", |own| own.split('"').next().unwrap_or_default());
-        let edit = edit.replace(&lead.resource, "");
+        let edit = match self.is_renamed() {
+            true => "renamed".to_owned(),
+            false => edit.replace(&lead.resource, ""),
+        };
         let edit = lead
             .generated_by
             .iter()
@@ -85,6 +88,11 @@ impl<'r> Card<'r> {
             .chain(reason)
             .chain(stops.map(|own| own.finding.rule.as_str()));
         (edit, distinct(words))
+    }
+
+    fn is_renamed(&self) -> bool {
+        let mut renames = self.lead.stack.renames.iter();
+        renames.any(|rename| rename.from == self.lead.finding.resource)
     }
 
     pub fn severity(&self) -> Severity {
@@ -204,10 +212,8 @@ impl<'r> Card<'r> {
     fn is_told_anyway(&self, other: &Finding) -> bool {
         let lead = self.lead.finding;
         let is_own = other.resource == lead.resource;
-        let mut renames = self.lead.stack.renames.iter();
-        let is_renamed = renames.any(|rename| rename.from == lead.resource);
         let is_told = [
-            other.is_of(RuleId::LogicalIdRename) && (is_own || is_renamed),
+            other.is_of(RuleId::LogicalIdRename) && (is_own || self.is_renamed()),
             other.is_of(RuleId::DependentsAffected) && is_own,
             other.is_of(RuleId::IdentityChange) && is_own && lead.is_of(RuleId::ServiceLost),
         ];

@@ -41,30 +41,52 @@ pub fn chain<'a>(
     trail: &Trail<'_, 'a>,
     subject: &LogicalId,
 ) -> Vec<String> {
-    const MOST_INPUTS: usize = 3;
-
     // A resource's own new ID is reason enough, whatever is renamed with it.
     let own = trail.first.change;
     if trail.first.edit.is_none()
         && own.causes.is_empty()
         && analysis.renames.has_own_new_id(own.id())
     {
-        return vec![event(analysis, own)];
+        let edit = analysis.edit_beside_rename(own.id());
+        let edit = edit.map(|edit| {
+            format!(
+                ", and {}{}",
+                edit.path,
+                transition(&edit.before, &edit.after)
+            )
+        });
+        return vec![event(analysis, own) + &edit.unwrap_or_default()];
     }
 
-    let inputs = trail
-        .last()
-        .causes()
-        .iter()
-        .filter(|cause| cause.as_reference().is_none());
-    let mut lines: Vec<_> = inputs.take(MOST_INPUTS).map(with_values).collect();
+    let nearer = links(analysis, trail, subject);
+    match trail.deeper() {
+        Some(deeper) => {
+            let mut lines = links(analysis, &deeper, subject);
+            lines.extend(nearer.into_iter().skip(1 + inputs_of(trail).count()));
+            lines
+        }
+        None => nearer,
+    }
+}
+
+fn inputs_of<'a>(trail: &Trail<'_, 'a>) -> impl Iterator<Item = &'a Cause> {
+    const MOST_INPUTS: usize = 3;
+
+    let causes = trail.last().causes().iter();
+    causes
+        .filter(|cause| cause.as_reference().is_none())
+        .take(MOST_INPUTS)
+}
+
+fn links<'a>(analysis: &Analysis<'a>, trail: &Trail<'_, 'a>, subject: &LogicalId) -> Vec<String> {
+    let mut lines: Vec<_> = inputs_of(trail).map(with_values).collect();
 
     let (near, between, far) = trail.ends();
     let hops = near.iter().chain(&far).enumerate();
     for (distance, hop) in hops.collect::<Vec<_>>().into_iter().rev() {
         // The values stand once, where the chain starts.
         let telling = Telling {
-            with_id: distance > 0 || own.id() != subject,
+            with_id: distance > 0 || hop.change.id() != subject,
             with_values: lines.is_empty(),
         };
         lines.push(hop_in_words(analysis, hop, telling));

@@ -2,13 +2,14 @@
 
 use super::{Keep, Route, of_row};
 use crate::analysis::{Analysis, Hop};
-use crate::change::{Cause, ResourceChange};
+use crate::change::{Cause, Edit, ResourceChange};
 use crate::rules::Filling;
-use crate::words::Impact;
+use crate::words::{Impact, LogicalId};
 
 /// Empty where there is nothing to undo, as when the stack is deleted.
 pub fn avoid<'a>(analysis: &Analysis<'a>, change: &'a ResourceChange) -> Vec<Route<'a>> {
-    let start = analysis.trail(analysis.filed_under(change), None).start();
+    let trail = analysis.trail(analysis.filed_under(change), None);
+    let start = trail.deeper().unwrap_or(trail).start();
     // The database may know how to make this very edit without a replacement.
     if let Some(matched) = start.edit.and_then(|edit| edit.effect.matched)
         && !matched.row.fix.is_empty()
@@ -18,7 +19,24 @@ pub fn avoid<'a>(analysis: &Analysis<'a>, change: &'a ResourceChange) -> Vec<Rou
             &Filling::of_change(start.change, matched.path),
         );
     }
-    Vec::from_iter(what_to_keep(analysis, start).map(|keep| vec![keep.into()]))
+    let id = start.change.id();
+    // Under its old ID it would still be replaced.
+    let beside_rename = analysis
+        .edit_beside_rename(id)
+        .map(|edit| keep_value(id, &edit));
+    let steps = beside_rename
+        .into_iter()
+        .chain(what_to_keep(analysis, start));
+    let route: Route<'a> = steps.map(Into::into).collect();
+    Vec::from_iter((!route.is_empty()).then_some(route))
+}
+
+fn keep_value<'a>(id: &'a LogicalId, edit: &Edit) -> Keep<'a> {
+    Keep::Value {
+        id,
+        path: edit.path.clone(),
+        before: edit.before.clone(),
+    }
 }
 
 fn what_to_keep<'a>(analysis: &Analysis<'a>, start: Hop<'a>) -> Option<Keep<'a>> {
@@ -38,11 +56,7 @@ fn what_to_keep<'a>(analysis: &Analysis<'a>, start: Hop<'a>) -> Option<Keep<'a>>
         }
     }
     if let Some(edit) = start.edit {
-        return Some(Keep::Value {
-            id: &resource.id,
-            path: &edit.path,
-            before: &edit.before,
-        });
+        return Some(keep_value(&resource.id, edit));
     }
     if start.change.impact == Impact::Remove && start.change.new.is_some() {
         return Some(Keep::Condition(&resource.id));

@@ -44,8 +44,8 @@ pub enum Keep<'a> {
     },
     Value {
         id: &'a LogicalId,
-        path: &'a PropertyPath,
-        before: &'a Value,
+        path: PropertyPath,
+        before: Value,
     },
     Output(&'a LogicalId),
     Policy {

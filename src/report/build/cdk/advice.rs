@@ -19,20 +19,22 @@ impl<'a> App<'_, 'a> {
             return words;
         };
         let steps = || advice.routes.iter().flatten();
-        if steps().any(|step| edits_template(step) && self.sentence(step).is_none()) {
-            words +=
-                &format!("\nThe construct {generator} generates this, so make the edit there.");
-        }
         let is_new = self
             .analysis
             .is_some_and(|own| own.renames.of(&subject.id).is_none())
             && !self.old.has(&subject.id);
-        if is_new && steps().all(|step| self.sentence(step).is_none()) {
+        let is_undoable = is_new && steps().all(|step| self.sentence(step).is_none());
+        if is_undoable {
             let name = self.name(subject);
             words = format!(
                 "Undo the edit to {generator} that adds {name}.\n{}",
                 as_alternative(&words)
             );
+        }
+        if is_undoable || steps().any(|step| edits_template(step) && self.sentence(step).is_none())
+        {
+            words +=
+                &format!("\nThe construct {generator} generates this, so make the edit there.");
         }
         words
     }
@@ -67,11 +69,18 @@ impl<'a> App<'_, 'a> {
                 }
                 None => format!("Keep {} in the app.", self.name(old)),
             },
-            Keep::Value { id, path, before } => format!(
-                "Undo the edit to {} that changes {path}, so that it stays {}.",
-                self.owner(self.resource(id)?),
-                as_it_was(before)
-            ),
+            Keep::Value { id, path, before } => {
+                let resource = self.resource(id)?;
+                let of_part = self
+                    .generator(resource)
+                    .map(|_| format!(" of {}", self.name(resource)));
+                format!(
+                    "Undo the edit to {} that changes {path}{}, so that it stays {}.",
+                    self.owner(resource),
+                    of_part.unwrap_or_default(),
+                    as_it_was(before)
+                )
+            }
             Keep::Output(id) => self.keep_export(id)?,
             Keep::Policy { .. } => "Keep the construct's removal policy.".into(),
             Keep::StackIdentity => format!(

@@ -17,6 +17,7 @@ use crate::report::{Finding, Location, Severity};
 use crate::rules::Draft;
 use crate::template::{Frame, Resource, Stack, Synthesis};
 use crate::words::LogicalId;
+use crate::words::text::listed;
 
 pub const NO_TRACES: &str = "the cloud assembly has no stack traces of the app's code, so findings \
     point at templates; synthesize with CDK_DEBUG=true";
@@ -136,10 +137,25 @@ impl<'s, 'a> App<'s, 'a> {
                 format!("the prop or the call on {owner} that made it was deleted from the app")
             }
             (causes::IS_NEW, Some(owner)) => {
-                format!("a new or changed prop or call makes {owner} generate it")
+                let others = match &self.added_with(resource)[..] {
+                    [] => String::new(),
+                    others => format!(", along with {}", listed(others, 3)),
+                };
+                format!("a new or changed prop or call makes {owner} generate it{others}")
             }
             _ => return None,
         })
+    }
+
+    /// The other new resources of its type and construct. Together they hint at the edit.
+    fn added_with(&self, resource: &'a Resource) -> Vec<&'a str> {
+        let added = self
+            .new
+            .all()
+            .filter(|own| own.kind == resource.kind && !self.old.has(&own.id));
+        let kin =
+            added.filter(|own| own.id != resource.id && self.owner(own) == self.owner(resource));
+        kin.map(|own| self.name(own)).collect()
     }
 
     /// Nobody wrote such an export, so nobody deleted it either.
