@@ -1,9 +1,10 @@
 //! The `cfnrisk` command.
 
 use std::alloc::{GlobalAlloc, Layout};
+use std::ffi::c_void;
 use std::io::Write;
 
-use mimalloc::MiMalloc;
+use libmimalloc_sys::{mi_free, mi_malloc, mi_malloc_aligned, mi_realloc, mi_realloc_aligned};
 
 #[global_allocator]
 static ALLOCATOR: Allocator = Allocator;
@@ -12,27 +13,36 @@ static ALLOCATOR: Allocator = Allocator;
 /// other, where Rust would abort.
 struct Allocator;
 
-// SAFETY: each call goes to mimalloc unchanged, and gives its result back unless that is null.
+/// Every block of mimalloc's has this alignment, and asking for one is slower.
+const USUAL_ALIGNMENT: usize = size_of::<usize>();
+
+// SAFETY: each block comes from mimalloc with its layout's size and alignment, and goes back to it.
 unsafe impl GlobalAlloc for Allocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        or_exit(unsafe { MiMalloc.alloc(layout) })
+        or_exit(match layout.align() {
+            ..=USUAL_ALIGNMENT => unsafe { mi_malloc(layout.size()) },
+            alignment => unsafe { mi_malloc_aligned(layout.size(), alignment) },
+        })
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        or_exit(unsafe { MiMalloc.realloc(block, layout, size) })
+        or_exit(match layout.align() {
+            ..=USUAL_ALIGNMENT => unsafe { mi_realloc(block.cast(), size) },
+            alignment => unsafe { mi_realloc_aligned(block.cast(), size, alignment) },
+        })
     }
 
-    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        unsafe { MiMalloc.dealloc(block, layout) }
+    unsafe fn dealloc(&self, block: *mut u8, _: Layout) {
+        unsafe { mi_free(block.cast()) }
     }
 }
 
-fn or_exit(block: *mut u8) -> *mut u8 {
+fn or_exit(block: *mut c_void) -> *mut u8 {
     if block.is_null() {
         _ = std::io::stderr().write_all(b"error: out of memory; the update was not analyzed\n");
         std::process::exit(2);
     }
-    block
+    block.cast()
 }
 
 fn main() -> std::process::ExitCode {

@@ -92,7 +92,10 @@ impl<'a> View<'_, 'a> {
         let elsewhere = first.and_then(|_| self.other_region(&parts[0]));
         let spelled = |allowed| {
             let words: String = own.iter().map(|part| self.spelled(part, allowed)).collect();
-            elsewhere.map_or(words.clone(), |region| format!("{words} in {region}"))
+            match elsewhere {
+                Some(region) => format!("{words} in {region}"),
+                None => words,
+            }
         };
 
         let is_open = own

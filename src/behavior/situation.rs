@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use super::Behavior;
 use super::overlay::OfType;
 use crate::value::{Hole, Reference, Value};
+use crate::words::text::cut;
 use crate::words::{LogicalId, Truth};
 
 /// One side of a resource, as far as rows can see it.
@@ -195,7 +196,7 @@ impl<'a> Situation<'a> {
 
     /// `A>B` is the path `B` of what `A` refers to.
     fn values(&self, side: Moment, path: &str) -> Vec<&'a Value> {
-        if let Some((link, rest)) = path.split_once('>') {
+        if let Some((link, rest)) = cut(path, b'>') {
             return self
                 .targets_with(side, link, rest)
                 .flat_map(|target| self.about(target).values(side, rest))

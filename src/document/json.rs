@@ -1,5 +1,7 @@
 //! Builds the tree from JSON tokens, so that the limits hold while the file is read.
 
+use std::mem::discriminant;
+
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{Scanner, ScannerOptions};
 
@@ -41,6 +43,7 @@ struct JsonParser<'a> {
 }
 
 impl<'a> JsonParser<'a> {
+    #[inline]
     fn next(&mut self) -> Result<Option<Token<'a>>> {
         match self.scanner.scan() {
             Ok(Some(Token::CommentLine(_) | Token::CommentBlock(_))) => {
@@ -111,7 +114,7 @@ impl<'a> JsonParser<'a> {
             return Err(self.invalid("expected a key in double quotes; look for a stray comma"));
         };
         let key_span = self.span_from(self.scanner.token_start());
-        if self.next()? != Some(Token::Colon) {
+        if !matches!(self.next()?, Some(Token::Colon)) {
             return Err(self.invalid("expected a colon after the key"));
         }
         let first = self.next()?;
@@ -128,16 +131,17 @@ impl<'a> JsonParser<'a> {
         item: impl Fn(&mut Self, Option<Token<'a>>, u32) -> Result<T>,
         depth: u32,
     ) -> Result<Vec<T>> {
+        let is_end = |token: &Token<'a>| discriminant(token) == discriminant(close);
         let mut items = Vec::new();
         let mut token = self.next()?;
-        if token.as_ref() == Some(close) {
+        if token.as_ref().is_some_and(is_end) {
             return Ok(items);
         }
         loop {
             items.push(item(self, token, depth)?);
             match self.next()? {
                 Some(Token::Comma) => token = self.next()?,
-                Some(end) if end == *close => return Ok(items),
+                Some(token) if is_end(&token) => return Ok(items),
                 Some(_) => {
                     return Err(self.invalid("expected a comma or a closing bracket before this"));
                 }

@@ -57,7 +57,7 @@ impl SourceText {
         } else {
             None
         };
-        match source.text.find('\0').or(bad_byte) {
+        match memchr::memchr(0, source.text.as_bytes()).or(bad_byte) {
             Some(at) => {
                 Err(source.error(at as u32, "this is not UTF-8 text; save the file as UTF-8"))
             }
@@ -95,8 +95,8 @@ impl SourceText {
     /// Of every line but the first.
     fn line_starts(&self) -> &[u32] {
         self.line_starts.get_or_init(|| {
-            let ends = self.text.match_indices('\n');
-            ends.map(|(end, _)| end as u32 + 1).collect()
+            let ends = memchr::memchr_iter(b'\n', self.text.as_bytes());
+            ends.map(|end| end as u32 + 1).collect()
         })
     }
 

@@ -100,7 +100,7 @@ fn check_order<'a>(analysis: &Analysis<'a>, release: &Release<'a>, findings: &mu
             .way(Rewrite::WaitFor { later: id, earlier });
     } else if let Some(gone) = removed.iter().find(is_served) {
         let message = format!(
-            "{id} is made before the cleanup deletes {}, so it goes on serving that.",
+            "{} stops serving only with the next deployment of the API, since {id} is made before the cleanup deletes it.",
             gone.id()
         );
         findings

@@ -6,6 +6,7 @@ use super::unseen::RENDERED_ENDINGS;
 use super::{INCLUDE, NESTED_STACK, Template};
 use crate::document::{Files, Node, normalized};
 use crate::words::OrderedSet;
+use crate::words::text::holds;
 
 const SAM_APPLICATION: &str = "AWS::Serverless::Application";
 
@@ -31,7 +32,7 @@ impl Template {
     pub(crate) fn may_link(text: &str) -> bool {
         [NESTED_STACK, SAM_APPLICATION, INCLUDE]
             .iter()
-            .any(|word| text.contains(word))
+            .any(|word| holds(text, word))
     }
 
     pub(crate) fn linked_files(&self, files: &dyn Files) -> Vec<PathBuf> {

@@ -36,6 +36,7 @@ pub use unseen::{
 };
 
 use crate::document::{Disk, Document, Entry, Files, Node, SourceText};
+use crate::words::text::holds;
 use crate::words::{Result, bail};
 
 const INCLUDE: &str = "AWS::Include";
@@ -134,7 +135,7 @@ impl Template {
 
     /// A quick test that spares most templates a pass over their tree.
     fn may_hold(&self, word: &str) -> bool {
-        self.text().contains(word)
+        holds(self.text(), word)
     }
 }
 

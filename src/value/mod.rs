@@ -20,6 +20,7 @@ pub use show::MASK;
 
 use crate::document::Node;
 use crate::words::limits::Size;
+use crate::words::text::cut;
 use crate::words::{LogicalId, Truth};
 
 /// Two values are equal when their forms are. The rest says where a value came from.
@@ -370,11 +371,20 @@ impl Value {
 
     /// A map's value for a key. Below a hole there is only the hole.
     pub fn get(&self, key: &str) -> &Self {
+        // Most keys differ in length, so among a few, testing each is quicker than ordering.
+        const FEW: usize = 16;
+
         let entries = self.entries();
-        match entries.binary_search_by(|(other, _)| other.as_str().cmp(key)) {
-            Ok(found) => &entries[found].1,
-            Err(_) if self.is_hole() => self,
-            Err(_) => &ABSENT,
+        let position = match entries.len() {
+            ..=FEW => entries.iter().position(|(other, _)| other == key),
+            _ => entries
+                .binary_search_by(|(other, _)| other.as_str().cmp(key))
+                .ok(),
+        };
+        match position {
+            Some(found) => &entries[found].1,
+            None if self.is_hole() => self,
+            None => &ABSENT,
         }
     }
 
@@ -392,7 +402,7 @@ impl Value {
         if pattern.is_empty() || self.is_hole() {
             return found.push(self);
         }
-        let (segment, rest) = pattern.split_once('/').unwrap_or((pattern, ""));
+        let (segment, rest) = cut(pattern, b'/').unwrap_or((pattern, ""));
         // A policy takes one text in place of a list.
         if segment.is_empty() || segment == "*" && self.written().is_some() {
             self.select_into(rest, found);
@@ -400,7 +410,7 @@ impl Value {
             self.items()
                 .iter()
                 .for_each(|item| item.select_into(rest, found));
-        } else if let Some((field, wanted)) = segment.split_once('=') {
+        } else if let Some((field, wanted)) = cut(segment, b'=') {
             let items = self.items().iter();
             let picked = items.filter(|item| item.get(field).known() == Some(wanted));
             picked.for_each(|item| item.select_into(rest, found));

@@ -18,7 +18,10 @@ impl Value {
         };
         // The only error is the writer's own, when it has enough.
         _ = writer.value(self);
-        shortened(&writer.out, most).into_owned()
+        match writer.out.len() <= most {
+            true => writer.out,
+            false => shortened(&writer.out, most).into_owned(),
+        }
     }
 
     /// Whether a sentence can give the value itself.

@@ -116,7 +116,8 @@ pub fn uncapitalized(text: &str) -> String {
 }
 
 pub fn shortened(text: &str, most: usize) -> Cow<'_, str> {
-    match text.char_indices().nth(most) {
+    let mut characters = text.char_indices().take_while(|_| text.len() > most);
+    match characters.nth(most) {
         Some((end, _)) => Cow::Owned(format!("{}...", &text[..end])),
         None => Cow::Borrowed(text),
     }
@@ -186,4 +187,15 @@ pub fn before_hash(word: &str) -> Option<&str> {
     hash.bytes()
         .all(|byte| byte.is_ascii_hexdigit())
         .then_some(stem)
+}
+
+/// `split_once` for an ASCII separator. On paths, which are short and many, it is far quicker.
+pub fn cut(text: &str, separator: u8) -> Option<(&str, &str)> {
+    let at = memchr::memchr(separator, text.as_bytes())?;
+    Some((&text[..at], &text[at + 1..]))
+}
+
+/// `contains` for a whole file.
+pub fn holds(file: &str, word: &str) -> bool {
+    memchr::memmem::find(file.as_bytes(), word.as_bytes()).is_some()
 }

@@ -273,7 +273,10 @@ impl<'a> Analysis<'a> {
     }
 
     fn outage_of_worker(&self, old: &'a Resource) -> Option<Outage<'a>> {
-        if self.goes_with_its_owner(old) || self.goes_with_worker(old) {
+        if self.goes_with_its_owner(old)
+            || self.goes_with_worker(old)
+            || self.goes_with_its_triggers(old)
+        {
             return None;
         }
         let view = self.views()[0];
@@ -300,6 +303,21 @@ impl<'a> Analysis<'a> {
             .dropped_outputs()
             .find(|(_, output)| output.value.refers_to(&old.id))?;
         (!id.is_nested()).then_some(Outage::PublishedWorker(id))
+    }
+
+    /// The end of a schedule is the finding, also where an alias stood between it and the worker.
+    fn goes_with_its_triggers(&self, old: &Resource) -> bool {
+        let view = self.views()[0];
+        let resource = |end: &End| view.resource(end.resource.as_ref()?);
+        let is_start = |end: &End| {
+            resource(end).is_none_or(|own| self.stays(end) || own.behavior.has_role(Role::Entry))
+        };
+        let triggers = self.flows()[0].nearest_before(&Term::of_resource(&old.id), is_start);
+        let is_reported = |end: &&End| {
+            resource(end)
+                .is_some_and(|own| self.is_deleted(own) && self.outage_of_removal(own).is_some())
+        };
+        !triggers.is_empty() && triggers.iter().all(is_reported)
     }
 
     /// An alias leads to its function, and a topic to others who wait for its messages.

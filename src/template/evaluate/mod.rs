@@ -54,7 +54,7 @@ pub fn evaluate(
     Evaluator::new(&mut shared, &side.template, None).template(None)?;
     Ok(Stack {
         synthesis: side.synthesis.clone(),
-        reads_stack_outputs: side.template.text().contains("GetStackOutput"),
+        reads_stack_outputs: side.template.may_hold("GetStackOutput"),
         ..shared.stack
     })
 }

@@ -98,10 +98,27 @@ impl<'a> App<'_, 'a> {
     fn keep_id(&self, old: &'a Resource) -> Option<String> {
         let new = self.resource(&old.id)?;
         let call = self.cfn_code(new)?.overriding_id(old.id.local());
+        let besides = match &self.renamed_with(new)[..] {
+            [] => String::new(),
+            parts => format!(
+                " Pin {} too; `cfnrisk fix OLD NEW` prints each call.",
+                listed(parts, 2)
+            ),
+        };
         Some(format!(
-            "Pin the deployed ID on {}: `{call}`.",
+            "Pin the deployed ID on {}: `{call}`.{besides}",
             self.owner(new)
         ))
+    }
+
+    /// The other parts of its construct. One that is left to go can take the data with it.
+    fn renamed_with(&self, resource: &'a Resource) -> Vec<&'a str> {
+        let renames = self.analysis.iter().flat_map(|own| &own.renames.all);
+        let others = renames
+            .map(|rename| rename.new)
+            .filter(|new| new.id != resource.id);
+        let parts = others.filter(|new| self.owner(new) == self.owner(resource));
+        parts.map(|new| self.name(new)).collect()
     }
 
     fn keep_export(&self, id: &LogicalId) -> Option<String> {
