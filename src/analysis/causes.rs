@@ -59,6 +59,23 @@ impl<'a> Hop<'a> {
         Self { change, edit }
     }
 
+    /// Of several edits that each replace it, the shortest to tell. The others often follow from it.
+    pub fn plainest(self) -> Self {
+        let is_written = |edit: &&Edit| {
+            edit.causes.is_empty()
+                && edit.effect.impact == Impact::Replace
+                && edit.effect.row().is_none()
+        };
+        let Some(own) = self.edit.filter(is_written) else {
+            return self;
+        };
+        let edits = [own]
+            .into_iter()
+            .chain(self.change.deciding_edits().filter(is_written));
+        let edit = edits.min_by_key(|edit| edit.before.size.nodes + edit.after.size.nodes);
+        Self { edit, ..self }
+    }
+
     pub fn causes(&self) -> &'a [Cause] {
         self.edit.map_or(&self.change.causes, |edit| &edit.causes)
     }

@@ -61,7 +61,7 @@ impl Finding {
             ),
             ("usage", self.usage.clone()),
             ("policy", self.policy.clone()),
-            ("hits", self.hits.clone()),
+            ("affects", self.hits.clone()),
         ];
         lines
             .into_iter()

@@ -219,6 +219,7 @@ impl Run {
             .filter_map(|job| job.task.deployed().synthesis.as_ref())
         {
             synthesis.traces();
+            synthesis.flags();
         }
     }
 

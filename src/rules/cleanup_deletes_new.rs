@@ -12,7 +12,7 @@ pub const RULE: Rule = Rule {
           security group rule. The new resource takes the slot over, and the cleanup of the old \
           one then empties it. The stack reports success.",
     safe_way: "Keep the logical ID, or deploy DeletionPolicy: Retain on the old resource first.",
-    outcome: Harm::Will("be undone by the cleanup"),
+    outcome: Harm::Will("delete what the new one has just made"),
     check: Some(check),
     audit: None,
 };
@@ -39,6 +39,16 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
         };
         let filling = Filling::of_change(change, "");
         let effect = filling.fill(row.effect.as_deref().unwrap_or(USUAL_EFFECT));
+        let outcome = match analysis.update.changes.contains_key(&rival.id) {
+            true => RULE.outcome,
+            false => Harm::Will("delete what another resource has made"),
+        };
+        // A row with an error is for a type that may be refused instead.
+        let ending = if row.error.is_none() {
+            " The update still reports success."
+        } else {
+            ""
+        };
         let rival = if rival.id == going.id {
             "its replacement"
         } else {
@@ -50,8 +60,12 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
             .on(
                 change,
                 Stop,
-                format!("{} and {rival} write the same {what}: {effect}.", going.id),
+                format!(
+                    "{} and {rival} have the same {what}: {effect}.{ending}",
+                    going.id
+                ),
             )
+            .outcome(outcome)
             .resting_on(row.basis)
             .aws_error(row.error.as_ref())
             .ways(avoid(analysis, change))

@@ -67,15 +67,19 @@ fn held_by_other_stacks<'a>(analysis: &Analysis<'a>, old: &Resource) -> Option<B
     let users = analysis.uses.of_resource(&old.id).iter();
     let holders: Vec<_> = users.filter(|user| user.holds(old)).collect();
     let stacks = distinct(holders.iter().map(|user| user.stack.as_str()));
+    let way = match analysis.successor(&old.id) {
+        Some(_) => Deployment::UsersSecond { stacks },
+        None => Deployment::UsersFirst { stacks },
+    };
     (!holders.is_empty()).then(|| Block {
         reason: format!(
-            "it is deleted while {} still uses it: {}",
+            "CloudFormation tries to delete the old one, which is still used by {}: {}",
             listed(&holders, 5),
             row.effect
         ),
         basis: row.basis,
         aws_error: row.error.as_deref(),
-        ways: vec![Deployment::UsersFirst { stacks }.into()],
+        ways: vec![way.into()],
     })
 }
 
@@ -84,7 +88,7 @@ fn held_by_outsiders<'a>(analysis: &Analysis<'a>, old: &Resource) -> Option<Bloc
     let strangers = analysis.strangers_on(old).filter(|own| own.are_outsiders)?;
     (!strangers.interfaces.is_empty()).then(|| Block {
         reason: format!(
-            "it is deleted while {}, from outside this stack, still uses it: {}",
+            "CloudFormation tries to delete the old one, which is still used from outside the stack by {}: {}",
             listed(&strangers.interfaces, 3),
             row.effect
         ),

@@ -128,6 +128,12 @@ fn report<'a>(
         Some(cause) => draft.ways(avoid(analysis, cause)),
         None => draft.way(Keep::Output(id)),
     };
+    if let Some(replaced) = cause.filter(|cause| cause.impact.replaces()) {
+        draft.way(Deployment::SideBySide {
+            id: replaced.id(),
+            stacks: stacks.clone(),
+        });
+    }
     draft
         .way(Deployment::ImportersFirst {
             stacks: stacks.clone(),

@@ -53,6 +53,8 @@ pub enum Harm {
     Will(&'static str),
     /// What follows "cannot", or "may fail to".
     Cannot(&'static str),
+    /// What follows "will lose its".
+    Loses(&'static str),
     /// True as it stands.
     Is(&'static str),
 }

@@ -13,7 +13,7 @@ pub const RULE: Rule = Rule {
           a DNS record in the stack follows the change.",
     safe_way: "Avoid the replacement, or create the new resource beside the old one and move the \
                outsiders first.",
-    outcome: Harm::Will("lose an identity that outsiders hold"),
+    outcome: Harm::Will("change a value that outsiders hold"),
     check: Some(check),
     audit: None,
 };
@@ -51,9 +51,11 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
             .on(change, severity, message)
             .ways(avoid(analysis, change))
             .way(Chore::MoveOutsiders);
-        if let Identity::OfType(row) = identity {
-            draft.resting_on(row.basis);
-        }
+        match identity {
+            Identity::OfType(row) => draft.outcome(Harm::Loses(&row.what)).resting_on(row.basis),
+            Identity::FixedName(_) => draft.outcome(Harm::Loses("name")),
+            Identity::BehindDns(_) | Identity::Outputs(_) => draft,
+        };
     }
 }
 

@@ -40,14 +40,17 @@ pub fn felt_at(analysis: &Analysis<'_>, change: &ResourceChange) -> String {
 /// What is claimed. Literal values say more than references do.
 pub fn claimed(claim: &Claim<'_>) -> String {
     let values = claim.claimed();
-    let references: Vec<_> = values.iter().filter_map(Value::as_reference).collect();
-    if references.len() == values.len() {
-        return listed(references, 4);
-    }
-    let others = values.iter().filter(|value| value.as_reference().is_none());
-    let (holes, literals): (Vec<_>, Vec<_>) = others.partition(|value| value.is_hole());
-    let telling = if literals.is_empty() { holes } else { literals };
-    listed(telling.into_iter().map(Value::quoted), 4)
+    let literals = values.iter().filter(|value| !value.is_hole());
+    let telling: Vec<_> = match literals.clone().next() {
+        Some(_) => literals.collect(),
+        None => values.iter().collect(),
+    };
+    let words = telling.into_iter().map(|value| {
+        value
+            .as_reference()
+            .map_or_else(|| value.quoted(), ToString::to_string)
+    });
+    listed(words, 4)
 }
 
 /// What the placeholders in an overlay row's text stand for.

@@ -171,7 +171,7 @@ fn a_generated_resource_is_filed_under_the_construct_that_makes_it() {
     assert!(
         report
             .finding("data-loss", "fix")
-            .contains("Put back what made Worker generate Worker/Dead.")
+            .contains("Undo the edit to Worker that drops Worker/Dead.")
     );
 }
 
@@ -525,4 +525,45 @@ fn a_base_that_cannot_be_synthesized_is_a_review_and_a_work_tree_an_error() {
     sandbox
         .run("diff --git-base main --synth true out")
         .fails_with(&["wrote no out"]);
+}
+
+#[test]
+fn a_feature_flag_that_changes_is_named_as_a_possible_cause() {
+    let worker = data().queue("Worker00000001", "Worker", 9);
+    let sandbox = app(
+        &[worker.clone().queue("WorkerDead00000002", "Worker/Dead", 9)],
+        &[worker],
+    );
+    for (folder, flag) in [
+        ("old", json!({})),
+        ("cdk.out", json!({ "userValue": true })),
+    ] {
+        let path = format!("{folder}/manifest.json");
+        let mut manifest: Json = serde_json::from_str(&sandbox.read(&path)).unwrap();
+        manifest["artifacts"]["aws-cdk-lib/feature-flag-report"] = json!({ "type": "cdk:feature-flag-report", "properties": { "flags": { "@aws-cdk/sqs:lean": flag } } });
+        sandbox.write(&path, manifest.to_string());
+    }
+    let text = sandbox.run("diff old cdk.out").stdout;
+    assert!(
+        text.contains("the changed feature flag @aws-cdk/sqs:lean"),
+        "{text}"
+    );
+}
+
+#[test]
+fn stages_share_a_card_though_the_cdk_writes_each_into_a_name() {
+    let stack = |stage: &str, hash: &str| {
+        let id = format!("From{stage}Orders{hash}");
+        CdkStack::new(&format!("{stage}/Data")).queue(&format!("{id}00000001"), &id, 9)
+    };
+    let sandbox = app(
+        &[stack("Prod", "1A2B3C4D"), stack("Dev", "5E6F7A8B")],
+        &["Prod/Data", "Dev/Data"].map(CdkStack::new),
+    );
+    let text = sandbox.run("diff old cdk.out").stdout;
+    assert!(
+        text.starts_with("STOP  Prod-Data and Dev-Data: FromProdOrders1A2B3C4D"),
+        "{text}"
+    );
+    assert_eq!(text.matches("safe way").count(), 1, "{text}");
 }

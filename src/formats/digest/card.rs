@@ -135,10 +135,12 @@ impl<'r> Card<'r> {
         }
     }
 
+    /// Those that the headline is true of.
     pub fn stacks(&self) -> String {
         let mut stacks: Vec<_> = self
             .with_alike()
             .flat_map(|own| &own.sightings)
+            .filter(|own| own.finding.rule == self.lead.finding.rule)
             .map(|own| own.stack)
             .collect();
         stacks.sort_by_key(|own| own.tier);
@@ -157,7 +159,7 @@ impl<'r> Card<'r> {
             ),
             ("usage", finding.usage.clone()),
             ("policy", finding.policy.clone()),
-            ("hits", change.map(|own| reach(&own.dependents))),
+            ("affects", change.map(|own| reach(&own.dependents))),
         ];
         let facts = facts
             .into_iter()
@@ -215,6 +217,10 @@ impl<'r> Card<'r> {
         let is_told = [
             other.is_of(RuleId::LogicalIdRename) && (is_own || self.is_renamed()),
             other.is_of(RuleId::DependentsAffected) && is_own,
+            other.is_of(RuleId::ServiceLost)
+                && is_own
+                && lead.is_of(RuleId::Interruption)
+                && other.why == lead.why,
             other.is_of(RuleId::IdentityChange) && is_own && lead.is_of(RuleId::ServiceLost),
         ];
         other.severity < Severity::Stop && is_told.contains(&true)
@@ -226,7 +232,8 @@ impl<'r> Card<'r> {
             false => format!(" in {}", stack.name),
         };
         let (label, message) = match finding.message.strip_prefix(BEHIND_A_FAILURE) {
-            Some(harm) => ("later", harm),
+            Some(harm) if place.is_empty() => ("later", harm),
+            Some(harm) => ("also", harm),
             None => ("also", finding.message.as_str()),
         };
         (

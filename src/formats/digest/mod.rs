@@ -102,9 +102,7 @@ impl<'r> Digest<'r> {
     fn worst_cause(&self) -> Option<String> {
         let (first, others) = self.cards.split_first()?;
         let more = tally(others.iter().flat_map(Card::severities));
-        let more = more.map_or(String::new(), |total| {
-            format!(" (and {total} with other causes)")
-        });
+        let more = more.map_or(String::new(), |total| format!(" (and {total} more)"));
         Some(format!("{}: {}{more}", first.stacks(), first.headline()))
     }
 

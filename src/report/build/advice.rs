@@ -275,6 +275,10 @@ fn deployment(step: &Deployment<'_>) -> String {
             "First deploy {} without it, then make this change.",
             listed(stacks, 8)
         ),
+        Deployment::UsersSecond { stacks } => format!(
+            "Retain the old one, deploy this, and then deploy {}, which switches them to the new one. The old one serves until then; delete it afterwards.",
+            listed(stacks, 8)
+        ),
         Deployment::ImportersFirst { stacks } => format!(
             "Deploy {} first, with the import dropped or replaced by its present value.",
             listed(stacks, 8)
@@ -282,6 +286,10 @@ fn deployment(step: &Deployment<'_>) -> String {
         Deployment::ThisStack(name) => format!("Then deploy {name}."),
         Deployment::ImportersAgain { stacks } => format!(
             "Last, deploy {} again with the import back in.",
+            listed(stacks, 8)
+        ),
+        Deployment::SideBySide { id, stacks } => format!(
+            "Keep {id} and its export, add the new one beside it, and switch {} over. Remove {id} in a later deployment.",
             listed(stacks, 8)
         ),
         Deployment::ImportersBeforeAnyChange => {

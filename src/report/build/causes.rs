@@ -7,6 +7,7 @@ use crate::words::text::listed;
 use crate::words::{Impact, LogicalId};
 
 pub const IS_NEW: &str = " is new";
+pub const IS_RENAMED: &str = " is renamed to ";
 pub const IS_GONE: &str = " is no longer in the template";
 
 /// How much a line says of its hop, beyond what it does.
@@ -89,7 +90,7 @@ fn links<'a>(analysis: &Analysis<'a>, trail: &Trail<'_, 'a>, subject: &LogicalId
             with_id: distance > 0 || hop.change.id() != subject,
             with_values: lines.is_empty(),
         };
-        lines.push(hop_in_words(analysis, hop, telling));
+        lines.push(hop_in_words(analysis, &hop.plainest(), telling));
         if between > 0 && distance == near.len() {
             lines.push(format!("{between} more"));
         }
@@ -197,7 +198,7 @@ fn event(analysis: &Analysis<'_>, change: &ResourceChange) -> String {
     let id = change.id();
     let update = analysis.update;
     if let Some(rename) = analysis.renames.of(id) {
-        return format!("{} is renamed to {}", rename.old.id, rename.destination());
+        return format!("{}{IS_RENAMED}{}", rename.old.id, rename.destination());
     }
     match change.impact {
         Impact::Remove if update.deletes_stack() => "the stack is deleted".to_owned(),

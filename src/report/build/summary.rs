@@ -71,6 +71,8 @@ pub fn harm(draft: &Draft<'_>) -> String {
         (Harm::Will(what), false) => format!("may {what}"),
         (Harm::Cannot(what), true) => format!("cannot {what}"),
         (Harm::Cannot(what), false) => format!("may fail to {what}"),
+        (Harm::Loses(what), true) => format!("will lose its {what}"),
+        (Harm::Loses(what), false) => format!("may lose its {what}"),
         (Harm::Is(what), _) => what.to_owned(),
     }
 }

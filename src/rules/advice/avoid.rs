@@ -9,7 +9,7 @@ use crate::words::{Impact, LogicalId};
 /// Empty where there is nothing to undo, as when the stack is deleted.
 pub fn avoid<'a>(analysis: &Analysis<'a>, change: &'a ResourceChange) -> Vec<Route<'a>> {
     let trail = analysis.trail(analysis.filed_under(change), None);
-    let start = trail.deeper().unwrap_or(trail).start();
+    let start = trail.deeper().unwrap_or(trail).start().plainest();
     // The database may know how to make this very edit without a replacement.
     if let Some(matched) = start.edit.and_then(|edit| edit.effect.matched)
         && !matched.row.fix.is_empty()

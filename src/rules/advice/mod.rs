@@ -141,6 +141,10 @@ pub enum Deployment<'a> {
     UsersFirst {
         stacks: Vec<&'a str>,
     },
+    /// For a resource that has a successor, to which they can move.
+    UsersSecond {
+        stacks: Vec<&'a str>,
+    },
     ImportersFirst {
         stacks: Vec<&'a str>,
     },
@@ -149,6 +153,11 @@ pub enum Deployment<'a> {
         stacks: Vec<&'a str>,
     },
     ImportersBeforeAnyChange,
+    /// A second resource, to which these move while the first one stays.
+    SideBySide {
+        id: &'a LogicalId,
+        stacks: Vec<&'a str>,
+    },
     StackRefactor,
     ExportFirst,
     /// One more, with a new copy, once the cleanup is over.

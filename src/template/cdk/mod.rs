@@ -1,5 +1,6 @@
 //! What the CDK says of a stack beside its template, and what its users call a resource.
 
+mod flags;
 mod names;
 mod traces;
 
@@ -10,6 +11,7 @@ use std::sync::OnceLock;
 pub use traces::{Frame, Language};
 
 use crate::document::{Disk, Document, Node, absolute};
+use flags::FeatureFlags;
 use traces::Traces;
 
 /// A stack's entry in the manifest of a cloud assembly.
@@ -30,6 +32,7 @@ pub struct Synthesis {
     metadata: Option<Node>,
     metadata_file: Option<PathBuf>,
     traces: OnceLock<Traces>,
+    flags: OnceLock<Option<FeatureFlags>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -62,6 +65,7 @@ impl Synthesis {
                 .map(|name| folder.join(name)),
             folder,
             traces: OnceLock::new(),
+            flags: OnceLock::new(),
         }
     }
 
@@ -99,6 +103,16 @@ impl Synthesis {
             .language()
             .or_else(by_command)
             .unwrap_or_default()
+    }
+
+    pub fn flags(&self) -> Option<&FeatureFlags> {
+        let is_on_disk = !self.folder.as_os_str().is_empty();
+        let read = || {
+            is_on_disk
+                .then(|| FeatureFlags::around(&self.folder))
+                .flatten()
+        };
+        self.flags.get_or_init(read).as_ref()
     }
 
     /// Read on first use, since only a finding needs them. Without them it stays in the template.

@@ -23,7 +23,9 @@ impl<'a> App<'_, 'a> {
             .analysis
             .is_some_and(|own| own.renames.of(&subject.id).is_none())
             && !self.old.has(&subject.id);
-        let is_undoable = is_new && steps().all(|step| self.sentence(step).is_none());
+        let is_undoable = is_new
+            && !self.is_new_construct(generator)
+            && steps().all(|step| self.sentence(step).is_none());
         if is_undoable {
             let name = self.name(subject);
             words = format!(
@@ -61,9 +63,12 @@ impl<'a> App<'_, 'a> {
                 format!("Leave {} in its stack.", self.owner(old))
             }
             Keep::Resource(old) => match self.generator(old) {
+                Some(generator) if self.staying_kin(old).is_none() => {
+                    format!("Keep {generator} in the app.")
+                }
                 Some(generator) => {
                     format!(
-                        "Put back what made {generator} generate {}.",
+                        "Undo the edit to {generator} that drops {}.",
                         self.name(old)
                     )
                 }
@@ -99,6 +104,9 @@ impl<'a> App<'_, 'a> {
         let new = self.resource(&old.id)?;
         let call = self.cfn_code(new)?.overriding_id(old.id.local());
         let besides = match &self.renamed_with(new)[..] {
+            [] if self.has_stage_in_id(old) => {
+                " Each stage has its own; `cfnrisk fix OLD NEW` prints them.".into()
+            }
             [] => String::new(),
             parts => format!(
                 " Pin {} too; `cfnrisk fix OLD NEW` prints each call.",
@@ -109,6 +117,13 @@ impl<'a> App<'_, 'a> {
             "Pin the deployed ID on {}: `{call}`.{besides}",
             self.owner(new)
         ))
+    }
+
+    fn has_stage_in_id(&self, resource: &Resource) -> bool {
+        let stage = self
+            .synthesis()
+            .and_then(|own| own.display_name.split_once('/'));
+        stage.is_some_and(|(stage, _)| resource.id.as_str().contains(stage))
     }
 
     /// The other parts of its construct. One that is left to go can take the data with it.
@@ -164,7 +179,7 @@ impl<'a> App<'_, 'a> {
                 )
             }
             Deployment::ImportersFirst { stacks } => format!(
-                "Deploy {} first, without the reference; add `--exclusively` to `cdk deploy`, so that this stack waits.",
+                "Deploy {} first, without the reference or with its present value written out; add `--exclusively` to `cdk deploy`, so that this stack waits.",
                 listed(stacks, 8)
             ),
             Deployment::ThisStack(_) => {

@@ -17,7 +17,7 @@ use crate::report::{Finding, Location, Severity};
 use crate::rules::Draft;
 use crate::template::{Frame, Resource, Stack, Synthesis};
 use crate::words::LogicalId;
-use crate::words::text::listed;
+use crate::words::text::{before_hash, listed};
 
 pub const NO_TRACES: &str = "the cloud assembly has no stack traces of the app's code, so findings \
     point at templates; synthesize with CDK_DEBUG=true";
@@ -112,6 +112,7 @@ impl<'s, 'a> App<'s, 'a> {
 
         let edited = self.resource(&finding.root.as_str().into());
         let subject = edited.or(own).or_else(|| self.behind_output(&draft.id));
+        let subject = subject.map(|own| self.staying_kin(own).unwrap_or(own));
         if let Some(location) = self.location(subject) {
             // The line of a construct that is gone now holds something else.
             let is_there = subject.is_none_or(|own| self.new.has(&own.id));
@@ -128,34 +129,87 @@ impl<'s, 'a> App<'s, 'a> {
 
     /// That a resource comes or goes says nothing of the code behind it.
     fn edit_to_the_app(&self, why: &str, resource: &'a Resource) -> Option<String> {
-        let event = why.strip_prefix(resource.id.as_str())?;
+        let old_id = self
+            .analysis
+            .map_or(&resource.id, |own| own.renames.old_id(&resource.id));
+        let event = why.strip_prefix(old_id.as_str())?;
         Some(match (event, self.generator(resource)) {
             (causes::IS_GONE, None) => {
                 "its code, which was at that line, was deleted from the app".into()
             }
+            (causes::IS_GONE, Some(owner)) if self.staying_kin(resource).is_none() => {
+                format!("the code of {owner}, which was at that line, was deleted from the app")
+            }
             (causes::IS_GONE, Some(owner)) => {
-                format!("the prop or the call on {owner} that made it was deleted from the app")
+                let others = self.along_with(resource, self.old, self.new);
+                format!(
+                    "{} makes {owner} drop it{others}",
+                    self.unseen_edit("a changed or deleted prop or call")
+                )
+            }
+            (causes::IS_NEW, Some(owner)) if self.is_new_construct(owner) => {
+                format!("{owner} is new in the app, and generates it")
             }
             (causes::IS_NEW, Some(owner)) => {
-                let others = match &self.added_with(resource)[..] {
-                    [] => String::new(),
-                    others => format!(", along with {}", listed(others, 3)),
-                };
-                format!("a new or changed prop or call makes {owner} generate it{others}")
+                let others = self.along_with(resource, self.new, self.old);
+                format!(
+                    "{} makes {owner} generate it{others}",
+                    self.unseen_edit("a new or changed prop or call")
+                )
+            }
+            (event, _)
+                if event.starts_with(causes::IS_RENAMED)
+                    && self.is_named_after_another(resource) =>
+            {
+                "the CDK names it after another construct, which is renamed or moved".into()
             }
             _ => return None,
         })
     }
 
-    /// The other new resources of its type and construct. Together they hint at the edit.
-    fn added_with(&self, resource: &'a Resource) -> Vec<&'a str> {
-        let added = self
-            .new
+    fn is_new_construct(&self, owner: &str) -> bool {
+        self.old.all().all(|own| self.owner(own) != owner)
+    }
+
+    /// An assembly does not show the code, but it does show a feature flag that changes.
+    fn unseen_edit(&self, in_the_code: &str) -> String {
+        let [old, new] = [self.old, self.new].map(|side| side.synthesis.as_ref()?.flags());
+        let changed = old.zip(new).map(|(old, new)| new.changed_since(old));
+        match &changed.unwrap_or_default()[..] {
+            [] => in_the_code.to_owned(),
+            [flag] => format!("the changed feature flag {flag}, or {in_the_code},"),
+            flags => format!(
+                "one of {} changed feature flags, or {in_the_code},",
+                flags.len()
+            ),
+        }
+    }
+
+    /// The others of its construct that only one side has, its own type first. They hint at the edit.
+    fn along_with(&self, resource: &'a Resource, side: &'a Stack, other_side: &Stack) -> String {
+        let alone = side
             .all()
-            .filter(|own| own.kind == resource.kind && !self.old.has(&own.id));
-        let kin =
-            added.filter(|own| own.id != resource.id && self.owner(own) == self.owner(resource));
-        kin.map(|own| self.name(own)).collect()
+            .filter(|own| !other_side.has(&own.id) && own.id != resource.id);
+        let mut kin: Vec<_> = alone
+            .filter(|own| self.owner(own) == self.owner(resource))
+            .collect();
+        kin.sort_by_key(|own| own.kind != resource.kind);
+        match &kin[..] {
+            [] => String::new(),
+            _ => format!(
+                ", along with {}",
+                listed(kin.iter().map(|own| self.name(own)), 3)
+            ),
+        }
+    }
+
+    /// As a function's event source is after its table, while the function keeps its place.
+    fn is_named_after_another(&self, new: &'a Resource) -> bool {
+        let old = self.analysis.and_then(|own| own.renames.of(&new.id));
+        let paths =
+            old.map(|rename| [rename.old, rename.new].map(|own| self.name(own).rsplit_once('/')));
+        matches!(paths, Some([Some((old_parent, old_name)), Some((new_parent, _))])
+            if old_parent == new_parent && before_hash(old_name).is_some())
     }
 
     /// Nobody wrote such an export, so nobody deleted it either.
@@ -164,9 +218,18 @@ impl<'s, 'a> App<'s, 'a> {
         let output = self.old.outputs.get(id).filter(|_| is_dropped)?;
         let resource = self.new.resource(&output.value.as_reference()?.resource)?;
         Some(format!(
-            "the app no longer uses {} in another stack, so the CDK drops its export",
+            "{} ends the import of {} by another stack, so the CDK drops its export",
+            self.unseen_edit("an edit to the app"),
             self.owner(resource)
         ))
+    }
+
+    /// For a generated resource that goes, one that its construct still has. The edit is there.
+    fn staying_kin(&self, resource: &'a Resource) -> Option<&'a Resource> {
+        let generator = self
+            .generator(resource)
+            .filter(|_| !self.new.has(&resource.id))?;
+        self.new.all().find(|own| self.owner(own) == generator)
     }
 
     fn behind_output(&self, id: &LogicalId) -> Option<&'a Resource> {
