@@ -213,6 +213,7 @@ impl<'a> RowCheck<'a> {
 
     fn release(self, row: &ReleaseRow) -> Checked {
         check_routes(&row.fix)?;
+        check_routes(&row.fix_in_sam)?;
         self.path(&row.of)?;
         for member in &row.members {
             RowCheck::new(self.shapes, member)?.path(&row.of)?;

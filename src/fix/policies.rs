@@ -22,7 +22,7 @@ pub(super) fn add(state: &State) -> Proposal {
         if findings
             .any(|finding| finding.weight() == Severity::Stop && finding.is_of(RuleId::DataLoss))
         {
-            proposal.left.push("a policy has to be deployed first; `cfnrisk fix OLD NEW --steps DIR` writes that step".into());
+            proposal.left.push("if the old resource is to go, a policy has to be deployed first; `--steps DIR` writes that step".into());
         }
         return proposal;
     }

@@ -1,6 +1,6 @@
 //! Making a report of its stacks, reading a stored one, and what formats ask of it.
 
-use super::{Finding, Report, Severity, StackReport, Verdict};
+use super::{Finding, Impact, Report, Severity, StackReport, Verdict};
 use crate::rules::Rule;
 use crate::words::text::{before_hash, json};
 use crate::words::{Error, ErrorKind, Location, Result, RuleId, bail};
@@ -79,6 +79,14 @@ fn parse<T: serde::de::DeserializeOwned>(name: &str, text: &str) -> Result<T> {
 impl StackReport {
     pub(crate) fn is_empty(&self) -> bool {
         self.changes.is_empty() && self.findings.is_empty() && self.exposures.is_empty()
+    }
+
+    /// A stack that leaves the project. Its changes are only what deleting it would do.
+    pub(crate) fn is_left_as_it_is(&self) -> bool {
+        let removes_all = self.changes.iter().all(|own| own.impact == Impact::Remove);
+        self.outcome.is_none()
+            && removes_all
+            && self.findings.iter().any(|own| own.resource == self.name)
     }
 
     /// What people call a resource: its construct's path, or else its ID.

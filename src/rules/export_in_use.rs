@@ -158,12 +158,13 @@ fn message(
         "may be imported, under a name that is only partly known,"
     };
     let ending = if analysis.update.deletes_stack() {
-        "The deletion is canceled."
+        "deletion is canceled"
     } else {
-        "The update fails and rolls back."
+        "update fails and rolls back"
     };
+    let the = if is_imported { "The" } else { "If it is, the" };
     format!(
-        "The export {name} {event}, and it {claim} by {}. {ending}",
+        "The export {name} {event}, and it {claim} by {}. {the} {ending}.",
         listed(importers, 5)
     )
 }

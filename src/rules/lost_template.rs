@@ -53,9 +53,14 @@ fn report_renamed<'a>(analysis: &Analysis<'a>, heir: &str, findings: &mut Findin
     let olds: Vec<_> = analysis.update.old_stack().all().collect();
     let holders = holders_among(analysis, &olds);
 
-    let mut message = format!(
-        "{name} becomes {heir}, which is a new stack to CloudFormation, and the old one stays."
-    );
+    let event = match name.strip_prefix(heir) {
+        Some(deployed_name) if deployed_name.starts_with(' ') => {
+            "gets another deployed name".to_owned()
+        }
+        _ => format!("becomes {heir}"),
+    };
+    let mut message =
+        format!("{name} {event}, which is a new stack to CloudFormation, and the old one stays.");
     let mut verdict = (
         RuleId::LogicalIdRename,
         Review,

@@ -53,11 +53,13 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
                 resource.id,
                 row.effect
             );
+            let is_of_sam = resource.is_sketch && !row.fix_in_sam.is_empty();
+            let ways = if is_of_sam { &row.fix_in_sam } else { &row.fix };
             findings
                 .on_resource(resource, Review, message)
                 .resting_on(row.basis)
                 .because(Some(cause), None)
-                .ways_of_row(&row.fix, &Filling::of_id(&resource.id));
+                .ways_of_row(ways, &Filling::of_id(&resource.id));
         }
     }
 }

@@ -47,6 +47,13 @@ impl Side<'_> {
         }
     }
 
+    pub fn with_template(&self, template: Template) -> Self {
+        Self {
+            template,
+            ..self.clone()
+        }
+    }
+
     pub fn evaluate(&self, environment: &Environment) -> Result<Stack> {
         let mut directions = Directions::default();
         let mut stack = evaluate(self, environment, &directions)?;

@@ -234,3 +234,14 @@ fn a_rename_can_be_kept_and_the_data_guarded() {
         serde_json::json!(["LogicalResourceId/Sales"])
     );
 }
+
+#[test]
+fn the_old_side_can_come_from_git() {
+    let sandbox = Sandbox::with(&[("infra/app.yaml", &table("Orders", "id"))]).committed();
+    sandbox.write("infra/app.yaml", table("Purchases", "id"));
+    assert_eq!(sandbox.run("fix --git-base main --steps steps").status, 0);
+    assert!(sandbox.read("steps/steps.json").contains("refactor"));
+
+    assert_eq!(sandbox.run("fix --git-base main infra --write").status, 0);
+    assert_eq!(sandbox.read("infra/app.yaml"), table("Orders", "id"));
+}

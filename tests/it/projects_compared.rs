@@ -416,3 +416,21 @@ fn the_variables_of_sam_local_are_no_parameter_file() {
     );
     assert_eq!(report.verdict(), "pass");
 }
+
+#[test]
+fn a_template_that_needs_values_is_no_stack_of_its_own_once_production_has_a_file() {
+    let [old, new] = ["id", "pk"]
+        .map(|key| "Parameters: {Stage: {Type: String}}\n".to_owned() + &table("Orders", key));
+    let dev = ("params/dev.json", r#"{"Stage": "dev"}"#);
+    let prod = ("params/prod.json", r#"{"Stage": "prod"}"#);
+    let both = compared(
+        &[("app.yaml", &old), dev, prod],
+        &[("app.yaml", &new), dev, prod],
+    );
+    assert_eq!(
+        both.stack_names(),
+        ["app@params/prod.json", "app@params/dev.json"]
+    );
+    let only_dev = compared(&[("app.yaml", &old), dev], &[("app.yaml", &new), dev]);
+    assert_eq!(only_dev.stack_names(), ["app", "app@params/dev.json"]);
+}

@@ -181,6 +181,7 @@ tables! {
         of: String,
         effect: String,
         fix: Routes,
+        #[serde(default)] fix_in_sam: Routes,
         needs_change: Option<String>,
         unless_set: Option<String>,
         package: Option<Package>,

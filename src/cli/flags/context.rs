@@ -155,7 +155,7 @@ impl ContextFlags {
     pub fn comparisons<'a>(
         &self,
         [old, new]: [&Path; 2],
-        files: &'a dyn Files,
+        [old_files, new_files]: [&'a dyn Files; 2],
         sides: &SideFlags,
         config: &Config,
     ) -> Result<Vec<Result<Comparison<'a>>>> {
@@ -164,11 +164,11 @@ impl ContextFlags {
         }
         let old_config = config_in(old)?.unwrap_or_else(|| config.moved(new, old));
         let sides = [
-            (old, &old_config, &sides.old_params),
-            (new, config, &sides.new_params),
+            (old, old_files, &old_config, &sides.old_params),
+            (new, new_files, config, &sides.new_params),
         ];
         let bytes = new.metadata().map_or(0, |about| about.len() as usize);
-        let [olds, news] = both_sides(sides, bytes, |(path, config, params)| {
+        let [olds, news] = both_sides(sides, bytes, |(path, files, config, params)| {
             self.members(path, files, config, params.as_deref())
         });
         let mut olds = olds?;

@@ -104,16 +104,7 @@ impl<'a> Series<'a> {
             .map(|[old, new]| format!("{} to {}", work.name_of(old), work.name_of(new)));
         let why = format!("Rename {}, which keeps the resources.", listed(pairs, 12));
         let kind = StageKind::Refactor(mappings.collect());
-        self.push(
-            stack,
-            kind,
-            why,
-            Side {
-                template,
-                ..now.clone()
-            },
-            Vec::new(),
-        )?;
+        self.push(stack, kind, why, now.with_template(template), Vec::new())?;
         Ok(true)
     }
 
@@ -146,16 +137,7 @@ impl<'a> Series<'a> {
             ),
         ];
         for (kind, why, template) in stages {
-            self.push(
-                stack,
-                kind,
-                why,
-                Side {
-                    template,
-                    ..now.clone()
-                },
-                Vec::new(),
-            )?;
+            self.push(stack, kind, why, now.with_template(template), Vec::new())?;
         }
         Ok(true)
     }

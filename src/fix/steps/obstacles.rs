@@ -105,7 +105,11 @@ fn is_blocking(draft: &Draft<'_>) -> bool {
         RuleId::CleanupDeletesNew,
         RuleId::DeleteBlocked,
     ];
-    draft.severity == Severity::Stop && (draft.rule.is_failure() || losses.contains(&draft.rule))
+    let is_sure = draft.severity == Severity::Stop
+        && (draft.rule.is_failure() || losses.contains(&draft.rule));
+    // An importer whose name for the export is only partly known is nearly always one.
+    let mut steps = draft.advice.routes.iter().flatten();
+    is_sure || steps.any(|step| matches!(step, Step::Deploy(Deployment::ImportersFirst { .. })))
 }
 
 /// One that is retained keeps its name and its range, though the stack no longer shows it.

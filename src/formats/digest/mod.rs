@@ -143,11 +143,12 @@ impl<'r> Digest<'r> {
         })
     }
 
-    /// The grants and rules that a finding is about.
-    pub fn flagged_access(&self) -> Vec<&'r AccessEntry> {
+    /// Grants and rules, each once for all stacks.
+    pub fn access(&self, is_wanted: impl Fn(&AccessEntry) -> bool) -> Vec<&'r AccessEntry> {
         let entries = self.report.stacks.iter().flat_map(|stack| &stack.access);
-        let flagged = entries.filter(|entry| entry.flagged);
-        let by_words = flagged.map(|own| ((own.sign(), &own.who, &own.what, &own.on), own));
+        let wanted = entries.filter(|entry| is_wanted(entry));
+        let by_words =
+            wanted.map(|own| ((own.sign(), &own.who, own.rights(usize::MAX), &own.on), own));
         OrderedMap::from_iter(by_words).into_values().collect()
     }
 

@@ -21,7 +21,12 @@ pub struct Row<'r> {
 impl<'r> Digest<'r> {
     /// What is no routine, once for all environments, with data and first causes on top. A rename has the row of its old ID.
     pub fn notable_rows(&self) -> Vec<Row<'r>> {
-        let rows = self.report.stacks.iter().flat_map(|stack| {
+        let deployed = self
+            .report
+            .stacks
+            .iter()
+            .filter(|stack| !stack.is_left_as_it_is());
+        let rows = deployed.flat_map(|stack| {
             let new_ids: HashSet<_> = stack.renames.iter().map(|rename| &rename.to).collect();
             let changes = stack.changes.iter();
             let mut notable: Vec<_> = changes

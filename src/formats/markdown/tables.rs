@@ -43,7 +43,7 @@ impl Comment<'_> {
     pub(super) fn flagged_access(&mut self, digest: &Digest<'_>) {
         const MOST: usize = 5;
 
-        let flagged = digest.flagged_access();
+        let flagged = digest.access(|entry| entry.flagged);
         let (shown, rest) = flagged.split_at(flagged.len().min(MOST));
         if !shown.is_empty() {
             self.table_of_access(shown);

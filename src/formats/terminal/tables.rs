@@ -4,6 +4,7 @@ use super::columns::TableRow;
 use super::screen::Screen;
 use crate::formats::digest::{Digest, Row};
 use crate::report::{AccessEntry, Impact, Verdict};
+use crate::words::distinct;
 use crate::words::text::count;
 
 impl Screen {
@@ -21,7 +22,7 @@ impl Screen {
                 let properties = change.properties.iter();
                 properties.map(|own| format!("{}.{}", change.id, own.in_words()))
             });
-            self.list("Properties", properties.collect::<Vec<_>>());
+            self.list("Properties", distinct(properties));
             return Vec::new();
         }
 
@@ -70,10 +71,10 @@ impl Screen {
             .flat_map(|stack| &stack.access)
             .collect();
         if self.layout.all {
-            self.table_of_access(&all, usize::MAX);
+            self.table_of_access(&digest.access(|_| true), usize::MAX);
             return None;
         }
-        let flagged = digest.flagged_access();
+        let flagged = digest.access(|entry| entry.flagged);
         let (shown, cut) = flagged.split_at(flagged.len().min(MOST_ROWS));
         self.table_of_access(shown, 4);
         let hidden = all.iter().filter(|own| !own.flagged).count() + cut.len();

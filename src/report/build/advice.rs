@@ -173,8 +173,8 @@ fn rewrite(step: &Rewrite<'_>) -> String {
              the new one in the next."
         ),
         Rewrite::GiveOwnId { old } => format!(
-            "Give the new resource its own logical ID. The old {old} is then removed, so check \
-             what it holds."
+            "Keep the type, or give the new resource its own logical ID. It then starts empty and \
+             the old {old} is removed, so retain that first if it holds anything."
         ),
         Rewrite::EditOriginal(id) => {
             format!("Change something in {id} that a version holds, such as its Description.")

@@ -112,8 +112,11 @@ impl<'a> ProjectReader<'a, '_> {
                 Some(beside) => vec![beside],
                 None => sam::asked_for(of_sam.unwrap_or_default(), self.environment),
             };
-            members.extend(self.stacks_of(file, &name, deployments));
-            for deployment in fitted.remove(&file.path).into_iter().flatten() {
+            let fits = fitted.remove(&file.path).unwrap_or_default();
+            if !deployments.is_empty() || !fitting::leave_nothing_open(&fits, file) {
+                members.extend(self.stacks_of(file, &name, deployments));
+            }
+            for deployment in fits {
                 let values = deployment.values_file.as_deref().unwrap_or(&file.path);
                 let name = format!("{name}@{}", tree.name_of(values));
                 members.push(self.member(name, file, deployment));
@@ -122,7 +125,7 @@ impl<'a> ProjectReader<'a, '_> {
         members
     }
 
-    /// By template. A fit is only a guess, so each such file adds a stack and takes none away.
+    /// By template. A fit is only a guess, so each such file adds a stack.
     fn fitted(&self, paths: &[PathBuf], found: &[TemplateFile]) -> HashMap<PathBuf, Vec<ValueSet>> {
         if self.environment.stack_name.is_some() {
             return HashMap::default();

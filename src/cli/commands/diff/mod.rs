@@ -73,7 +73,7 @@ impl DiffArgs {
         let config = &settings.config;
         let run = match self.comparing()? {
             Comparing::Files(paths) => {
-                predicted(context.comparisons(paths, &INPUTS, &self.sides, config)?)?
+                predicted(context.comparisons(paths, [&INPUTS; 2], &self.sides, config)?)?
             }
             Comparing::DeletedFile(old) => {
                 let olds =

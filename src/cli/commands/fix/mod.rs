@@ -10,19 +10,23 @@ use crate::cli::console::{print, tell};
 use crate::cli::disk::INPUTS;
 use crate::cli::flags::{ContextFlags, SideFlags};
 use crate::cli::{Status, disk};
-use crate::config::Settings;
+use crate::config::{Config, Settings};
 use crate::document::{Document, Files};
 use crate::fix::{Diff, EditedFiles, Fixer, Log, Refactor, State, stack_policy};
 use crate::pipeline::{Job, Task};
 use crate::report::StackReport;
+use crate::sources::project::Revision;
 use crate::template::Secrets;
 use crate::words::{Result, bail};
 
 #[derive(clap::Args)]
 pub struct FixArgs {
-    /// OLD and NEW for an update, or one template for an audit's findings
-    #[arg(value_name = "TEMPLATE", required = true, num_args = 1..=2)]
+    /// OLD and NEW for an update, or one template for an audit's findings. With --git-base: NEW [default: .]
+    #[arg(value_name = "TEMPLATE", required_unless_present = "git_base", num_args = 1..=2)]
     paths: Vec<PathBuf>,
+    /// Take OLD from the merge base with this revision
+    #[arg(long, value_name = "REV")]
+    git_base: Option<String>,
     /// Apply the edits
     #[arg(long)]
     write: bool,
@@ -50,6 +54,13 @@ pub struct FixArgs {
     context: ContextFlags,
 }
 
+/// What is to be fixed.
+enum Subject<'a> {
+    Template(&'a Path),
+    Update([&'a Path; 2]),
+    Since(Revision, &'a Path),
+}
+
 /// A file that the command would write.
 struct Product<'a> {
     path: &'a Path,
@@ -65,16 +76,20 @@ enum Lineage {
 
 impl FixArgs {
     pub(in crate::cli) fn run(&self) -> Result<Status> {
-        let settings = &self.context.settings(&self.paths[self.paths.len() - 1..])?;
+        let proposed = &self.paths[self.paths.len().saturating_sub(1)..];
+        let settings = &self.context.settings(proposed)?;
+        let subject = &self.subject()?;
         if let Some(folder) = &self.steps {
             let physical_ids = self
                 .resources
                 .as_deref()
                 .map(|path| Document::read(&INPUTS, path));
-            let comparisons = self.comparisons_for_steps(settings)?;
+            let comparisons = self.comparisons_for_steps(subject, settings)?;
             return steps::give(folder, comparisons, physical_ids.transpose()?, settings);
         }
-        let jobs = self.load(&EditedFiles::default(), settings)?.into_iter();
+        let jobs = self
+            .load(subject, &EditedFiles::default(), settings)?
+            .into_iter();
         let states: Vec<_> = jobs
             .map(|job| State::new(job, EditedFiles::default(), settings))
             .collect();
@@ -85,19 +100,49 @@ impl FixArgs {
                 "a stack policy is for one stack; name a template, or pass --stack-name"
             ),
             _ if self.keep_renames => self.give_refactor(&states)?,
-            _ => self.give_edits(states, settings)?,
+            _ => self.give_edits(subject, states, settings)?,
         }
         Ok(Status::Fine)
     }
 
-    /// A consumer is a stack that ends as it began, though it may have to take steps in between.
-    fn comparisons_for_steps(&self, settings: &Settings) -> Result<Vec<Comparison<'static>>> {
-        let [old, new] = &self.paths[..] else {
-            bail!(Usage, "--steps takes OLD and NEW");
+    fn subject(&self) -> Result<Subject<'_>> {
+        Ok(match (&self.paths[..], &self.git_base) {
+            ([old, ..], None) if self.stack_policy => Subject::Template(old),
+            ([template], None) => Subject::Template(template),
+            ([old, new], None) => Subject::Update([old, new]),
+            ([] | [_], Some(name)) if !self.stack_policy => {
+                let new = self.paths.first().map_or(Path::new("."), PathBuf::as_path);
+                Subject::Since(Revision::merge_base_with(name)?, new)
+            }
+            _ => bail!(
+                Usage,
+                "--git-base takes at most one path, and no --stack-policy"
+            ),
+        })
+    }
+
+    fn comparisons<'a>(
+        &self,
+        subject: &'a Subject<'_>,
+        files: &'a dyn Files,
+        config: &Config,
+    ) -> Result<Vec<Result<Comparison<'a>>>> {
+        let (paths, old_files) = match subject {
+            Subject::Template(_) => bail!(Usage, "--steps takes OLD and NEW, or --git-base"),
+            Subject::Update(paths) => (*paths, files),
+            Subject::Since(base, new) => ([*new; 2], base as &dyn Files),
         };
-        let mut comparisons =
-            self.context
-                .comparisons([old, new], &INPUTS, &self.sides, &settings.config)?;
+        self.context
+            .comparisons(paths, [old_files, files], &self.sides, config)
+    }
+
+    /// A consumer is a stack that ends as it began, though it may have to take steps in between.
+    fn comparisons_for_steps<'a>(
+        &self,
+        subject: &'a Subject<'_>,
+        settings: &Settings,
+    ) -> Result<Vec<Comparison<'a>>> {
+        let mut comparisons = self.comparisons(subject, &INPUTS, &settings.config)?;
         if let Some(folder) = &self.consumers {
             let consumers = self.context.consumers(folder)?.into_iter();
             comparisons.extend(consumers.map(|own| {
@@ -113,23 +158,18 @@ impl FixArgs {
         comparisons.into_iter().collect()
     }
 
-    fn load(&self, files: &dyn Files, Settings { config, .. }: &Settings) -> Result<Vec<Job>> {
-        if let [old, new] = &self.paths[..]
-            && !self.stack_policy
-        {
-            let comparisons = self
-                .context
-                .comparisons([old, new], files, &self.sides, config)?;
-            return comparisons
-                .into_iter()
-                .map(|own| Ok(own?.predict()?.into()))
-                .collect();
+    fn load(
+        &self,
+        subject: &Subject<'_>,
+        files: &dyn Files,
+        Settings { config, .. }: &Settings,
+    ) -> Result<Vec<Job>> {
+        if let Subject::Template(path) = subject {
+            let members = self.context.members(path, files, config, None)?.into_iter();
+            return members.map(|own| Ok(own.audit()?.into())).collect();
         }
-        let members = self.context.members(&self.paths[0], files, config, None)?;
-        members
-            .into_iter()
-            .map(|own| Ok(own.audit()?.into()))
-            .collect()
+        let comparisons = self.comparisons(subject, files, config)?.into_iter();
+        comparisons.map(|own| Ok(own?.predict()?.into())).collect()
     }
 
     fn give_refactor(&self, states: &[State]) -> Result<()> {
@@ -155,7 +195,12 @@ impl FixArgs {
     }
 
     /// Each stack sees the edits for those before it, with which it may share a template.
-    fn give_edits(&self, starts: Vec<State>, settings: &Settings) -> Result<()> {
+    fn give_edits(
+        &self,
+        subject: &Subject<'_>,
+        starts: Vec<State>,
+        settings: &Settings,
+    ) -> Result<()> {
         let is_alone = starts.len() == 1;
         let stacks = starts
             .iter()
@@ -168,7 +213,7 @@ impl FixArgs {
                 continue;
             }
             let fixer = Fixer {
-                load: &|files| Ok(self.load(files, settings)?.swap_remove(position)),
+                load: &|files| Ok(self.load(subject, files, settings)?.swap_remove(position)),
                 settings,
             };
             if !files.texts.is_empty() {

@@ -10,7 +10,7 @@ use crate::document::has_ending;
 use crate::sources::project::ValuesFrom;
 use crate::sources::project::member::ValueSet;
 use crate::sources::project::scan::{EVERY_TEMPLATE, TemplateFile, is_shaped_like_a_template};
-use crate::template::{Parameters, Template};
+use crate::template::{Given, Parameters, Template, names_production};
 use crate::words::parallel::in_parallel;
 
 const ENDINGS: [&str; 4] = [
@@ -89,6 +89,26 @@ pub fn deployments(
         }
     }
     by_template
+}
+
+/// Whether a stack with no values would add nothing: it cannot be deployed, and production has a file.
+pub fn leave_nothing_open(fits: &[ValueSet], file: &TemplateFile) -> bool {
+    let declared = file
+        .template
+        .iter()
+        .flat_map(|own| own.root().entries_of("Parameters"));
+    let required: Vec<_> = declared
+        .filter(|own| own.value.get("Default").is_none())
+        .collect();
+    let is_for_production = |values: &Parameters| {
+        let mut given = values.values.values().map(Given::as_value);
+        given.any(|own| own.known().is_some_and(names_production))
+    };
+    let mut all = fits.iter().flat_map(|fit| &fit.parameters);
+    !required.is_empty()
+        && all.any(|values| {
+            is_for_production(values) && required.iter().all(|own| values.has(&own.key))
+        })
 }
 
 fn readable(files: &[TemplateFile]) -> Vec<(&Path, &Template)> {
