@@ -55,10 +55,10 @@ pub struct FixArgs {
 }
 
 /// What is to be fixed.
-enum Subject<'a> {
+enum Fixable<'a> {
     Template(&'a Path),
     Update([&'a Path; 2]),
-    Since(Revision, &'a Path),
+    Since(Box<Revision>, &'a Path),
 }
 
 /// A file that the command would write.
@@ -105,14 +105,14 @@ impl FixArgs {
         Ok(Status::Fine)
     }
 
-    fn subject(&self) -> Result<Subject<'_>> {
+    fn subject(&self) -> Result<Fixable<'_>> {
         Ok(match (&self.paths[..], &self.git_base) {
-            ([old, ..], None) if self.stack_policy => Subject::Template(old),
-            ([template], None) => Subject::Template(template),
-            ([old, new], None) => Subject::Update([old, new]),
+            ([old, ..], None) if self.stack_policy => Fixable::Template(old),
+            ([template], None) => Fixable::Template(template),
+            ([old, new], None) => Fixable::Update([old, new]),
             ([] | [_], Some(name)) if !self.stack_policy => {
                 let new = self.paths.first().map_or(Path::new("."), PathBuf::as_path);
-                Subject::Since(Revision::merge_base_with(name)?, new)
+                Fixable::Since(Revision::merge_base_with(name)?.into(), new)
             }
             _ => bail!(
                 Usage,
@@ -123,14 +123,14 @@ impl FixArgs {
 
     fn comparisons<'a>(
         &self,
-        subject: &'a Subject<'_>,
+        subject: &'a Fixable<'_>,
         files: &'a dyn Files,
         config: &Config,
     ) -> Result<Vec<Result<Comparison<'a>>>> {
         let (paths, old_files) = match subject {
-            Subject::Template(_) => bail!(Usage, "--steps takes OLD and NEW, or --git-base"),
-            Subject::Update(paths) => (*paths, files),
-            Subject::Since(base, new) => ([*new; 2], base as &dyn Files),
+            Fixable::Template(_) => bail!(Usage, "--steps takes OLD and NEW, or --git-base"),
+            Fixable::Update(paths) => (*paths, files),
+            Fixable::Since(base, new) => ([*new; 2], base.as_ref() as &dyn Files),
         };
         self.context
             .comparisons(paths, [old_files, files], &self.sides, config)
@@ -139,7 +139,7 @@ impl FixArgs {
     /// A consumer is a stack that ends as it began, though it may have to take steps in between.
     fn comparisons_for_steps<'a>(
         &self,
-        subject: &'a Subject<'_>,
+        subject: &'a Fixable<'_>,
         settings: &Settings,
     ) -> Result<Vec<Comparison<'a>>> {
         let mut comparisons = self.comparisons(subject, &INPUTS, &settings.config)?;
@@ -160,11 +160,11 @@ impl FixArgs {
 
     fn load(
         &self,
-        subject: &Subject<'_>,
+        subject: &Fixable<'_>,
         files: &dyn Files,
         Settings { config, .. }: &Settings,
     ) -> Result<Vec<Job>> {
-        if let Subject::Template(path) = subject {
+        if let Fixable::Template(path) = subject {
             let members = self.context.members(path, files, config, None)?.into_iter();
             return members.map(|own| Ok(own.audit()?.into())).collect();
         }
@@ -197,7 +197,7 @@ impl FixArgs {
     /// Each stack sees the edits for those before it, with which it may share a template.
     fn give_edits(
         &self,
-        subject: &Subject<'_>,
+        subject: &Fixable<'_>,
         starts: Vec<State>,
         settings: &Settings,
     ) -> Result<()> {
