@@ -88,21 +88,42 @@ impl Rule {
 /// The findings of all rules on an update, and every doubt about it.
 pub fn check<'a>(analysis: &Analysis<'a>) -> Findings<'a> {
     const WORTH_A_THREAD: usize = 50;
+    /// These read what the others have found.
+    const LAST: [RuleId; 2] = [RuleId::NotAnalyzed, RuleId::RollbackFails];
 
-    if analysis.update.changes.len() < WORTH_A_THREAD {
-        return check_in_order(analysis);
+    let by_themselves = |rules: &[RuleId]| {
+        let mut findings = Findings::new(Vec::new());
+        let rules = rules.iter().filter(|id| !LAST.contains(id));
+        rules.for_each(|&id| run(id, analysis, &mut findings));
+        findings
+    };
+    // `update-rejected` has most of the rows, and so takes as long as all the rules after it.
+    let (early, late) = RuleId::ALL.split_at(RuleId::UpdateRejected as usize + 1);
+    let halves = if analysis.update.changes.len() < WORTH_A_THREAD {
+        (by_themselves(early), by_themselves(late))
+    } else {
+        at_once(|| by_themselves(early), || by_themselves(late))
+    };
+
+    let mut findings = Findings::new(analysis.doubts());
+    for half in <[_; 2]>::from(halves) {
+        findings.drafts.extend(half.drafts);
+        findings.doubts.extend(half.doubts);
     }
-    // Policies are slow to read, and the rules that ask about them come late.
-    at_once(|| _ = analysis.access(), || check_in_order(analysis)).1
+    service_lost::report_unseen_callers(analysis, findings.for_rule(RuleId::ServiceLost));
+    LAST.into_iter()
+        .for_each(|id| run(id, analysis, &mut findings));
+    weighed(analysis, findings)
 }
 
-fn check_in_order<'a>(analysis: &Analysis<'a>) -> Findings<'a> {
-    let mut findings = Findings::new(analysis.doubts());
-    for &id in RuleId::ALL {
-        if let Some(check) = Rule::of(id).check {
-            check(analysis, findings.for_rule(id));
-        }
+fn run<'a>(id: RuleId, analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
+    if let Some(check) = Rule::of(id).check {
+        check(analysis, findings.for_rule(id));
     }
+}
+
+/// What only all findings together show.
+fn weighed<'a>(analysis: &Analysis<'a>, mut findings: Findings<'a>) -> Findings<'a> {
     logical_id_rename::quiet_harmless(analysis, &mut findings);
     findings.lead_with_the_harm();
     certainty::weigh(analysis, &mut findings);

@@ -51,11 +51,10 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
         };
         draft.way(Chore::CheckUnused);
     }
-    report_unseen_callers(analysis, findings);
 }
 
 /// A worker that nothing in the stack calls would go as a note, but its metrics can show a caller.
-fn report_unseen_callers<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
+pub fn report_unseen_callers<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
     let active = analysis
         .surroundings
         .usage

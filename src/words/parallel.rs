@@ -1,6 +1,7 @@
 //! Uses more cores where the work pays for starting threads.
 
 use std::ops::RangeInclusive;
+use std::thread::ScopedJoinHandle;
 
 use rayon::prelude::*;
 
@@ -29,17 +30,23 @@ pub fn both_sides<T: Send, R: Send>(
     at_once(|| work(old), || work(new)).into()
 }
 
-/// Does the first on a thread of its own, unless the cores are busy.
-pub fn at_once<A: Send, B>(first: impl FnOnce() -> A + Send, second: impl FnOnce() -> B) -> (A, B) {
+/// Does each on a thread of its own, unless the cores are busy. A new thread often starts on its
+/// parent's core, and would wait there if the parent went on with the other half.
+pub fn at_once<A: Send, B: Send>(
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B + Send,
+) -> (A, B) {
     if rayon::current_thread_index().is_some() {
         return (first(), second());
     }
     std::thread::scope(|scope| {
-        let first = scope.spawn(first);
-        let second = second();
-        match first.join() {
-            Ok(first) => (first, second),
-            Err(panic) => std::panic::resume_unwind(panic),
-        }
+        let threads = (scope.spawn(first), scope.spawn(second));
+        (joined(threads.0), joined(threads.1))
     })
+}
+
+fn joined<T>(thread: ScopedJoinHandle<'_, T>) -> T {
+    thread
+        .join()
+        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

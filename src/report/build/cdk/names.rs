@@ -26,12 +26,18 @@ pub fn name_constructs(report: &mut StackReport, own: [&Stack; 2], others: &[&St
 
     let named = ids.into_iter().filter_map(|id| {
         // An ID with no hash in it could be another stack's by chance.
-        let others = others.iter().filter(|_| before_hash(id).is_some());
+        let others = if is_hashed_id(id) { others } else { &[] };
         let mut stacks = own.iter().rev().chain(others);
-        let name = stacks.find_map(|stack| name_in(stack, &id.into()))?;
+        let wanted = id.into();
+        let name = stacks.find_map(|stack| name_in(stack, &wanted))?;
         Some((id, name))
     });
     report.constructs = told_apart(named.collect());
+}
+
+/// A fingerprint ends in a hash too, but has no name before it.
+fn is_hashed_id(word: &str) -> bool {
+    before_hash(word).is_some_and(|stem| !stem.bytes().all(|byte| byte.is_ascii_hexdigit()))
 }
 
 fn name_in(stack: &Stack, id: &LogicalId) -> Option<String> {

@@ -141,6 +141,7 @@ impl LooseValues {
         if !has_ending(path, &["json", "yaml", "yml"])
             || is_samconfig(path)
             || has_parameter_ending(path)
+            || path.to_string_lossy().ends_with(".template.json")
         {
             return None;
         }
