@@ -102,6 +102,12 @@ pub(super) fn with_ids(
     {
         return Err(format!("a transform, a loop or an include generates {id}"));
     }
+    let is_taken = |id: &LogicalId| {
+        file.resource(id.as_str()).is_some() && renames.iter().all(|[from, _]| from != id)
+    };
+    if let Some([_, id]) = renames.iter().find(|[_, id]| is_taken(id)) {
+        return Err(format!("the deployed template declares {id} already"));
+    }
     let mut editor = IdEditor {
         file,
         old_ids: renames

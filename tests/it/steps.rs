@@ -260,3 +260,16 @@ fn each_command_has_its_steps_values_but_no_secret() {
     );
     assert!(page.contains("Pin=YOUR_VALUE") && !page.contains("hunter2"));
 }
+
+#[test]
+fn no_step_renames_a_resource_to_an_id_that_is_only_switched_off() {
+    let case = crate::support::in_repository("tests/cases/condition-swaps-twins-same-name");
+    let ran = Sandbox::with(&[]).run(&format!(
+        "fix '{case}/old.yaml' '{case}/new.yaml' --old-params '{case}/old-params.json' \
+         --new-params '{case}/new-params.json' --steps steps"
+    ));
+    assert!(
+        ran.status == 1 && ran.stderr.contains("no safe series"),
+        "{ran:?}"
+    );
+}
