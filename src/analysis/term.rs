@@ -83,6 +83,11 @@ impl<'a> View<'_, 'a> {
             .resource(self.renames.map_or(id, |renames| renames.old_id(id)))
     }
 
+    /// `None` for what lies outside the stack.
+    pub fn resource_at(&self, term: &Term) -> Option<&'a Resource> {
+        self.resource(term.resource.as_ref()?)
+    }
+
     /// A name, an ARN and an ARN that is put together all give the ID, with what follows it.
     pub fn term(&self, value: &Value) -> Term {
         let parts = value.parts();

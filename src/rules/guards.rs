@@ -39,11 +39,7 @@ pub fn report<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
         let draft = findings.on(change, Review, format!("{id} {event}, so {effect}."));
         draft.because(Some(change), edit).outcome(Harm::Will(harm));
         match edit {
-            Some(edit) => draft.way(Keep::Value {
-                id,
-                path: edit.path.clone(),
-                before: edit.before.clone(),
-            }),
+            Some(edit) => draft.way(Keep::value_before(id, edit)),
             None => draft.ways(avoid(analysis, change)),
         };
     }

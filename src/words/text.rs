@@ -116,8 +116,10 @@ pub fn uncapitalized(text: &str) -> String {
 }
 
 pub fn shortened(text: &str, most: usize) -> Cow<'_, str> {
-    let mut characters = text.char_indices().take_while(|_| text.len() > most);
-    match characters.nth(most) {
+    if text.len() <= most {
+        return Cow::Borrowed(text);
+    }
+    match text.char_indices().nth(most) {
         Some((end, _)) => Cow::Owned(format!("{}...", &text[..end])),
         None => Cow::Borrowed(text),
     }

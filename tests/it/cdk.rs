@@ -123,6 +123,14 @@ fn with_jobs() -> CdkStack {
     data().queue("Jobs1A2B3C4D", "Jobs", 7)
 }
 
+fn app_whose_worker_drops_a_queue() -> Sandbox {
+    let worker = data().queue("Worker00000001", "Worker", 9);
+    app(
+        &[worker.clone().queue("WorkerDead00000002", "Worker/Dead", 9)],
+        &[worker],
+    )
+}
+
 const IMPORT: &str = "Prod-Data:ExportsOutputRefJobs1A2B3C4D0000000A";
 
 fn importer() -> CdkStack {
@@ -161,11 +169,7 @@ fn people_read_construct_paths_and_programs_logical_ids() {
 
 #[test]
 fn a_generated_resource_is_filed_under_the_construct_that_makes_it() {
-    let worker = data().queue("Worker00000001", "Worker", 9);
-    let sandbox = app(
-        &[worker.clone().queue("WorkerDead00000002", "Worker/Dead", 9)],
-        &[worker],
-    );
+    let sandbox = app_whose_worker_drops_a_queue();
     let report = sandbox.report("diff old cdk.out");
     assert_eq!(report.finding("data-loss", "generated_by"), "Worker");
     assert!(
@@ -529,11 +533,7 @@ fn a_base_that_cannot_be_synthesized_is_a_review_and_a_work_tree_an_error() {
 
 #[test]
 fn a_feature_flag_that_changes_is_named_as_a_possible_cause() {
-    let worker = data().queue("Worker00000001", "Worker", 9);
-    let sandbox = app(
-        &[worker.clone().queue("WorkerDead00000002", "Worker/Dead", 9)],
-        &[worker],
-    );
+    let sandbox = app_whose_worker_drops_a_queue();
     for (folder, flag) in [
         ("old", json!({})),
         ("cdk.out", json!({ "userValue": true })),

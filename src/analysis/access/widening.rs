@@ -148,12 +148,10 @@ impl<'a> Analysis<'a> {
             .iter()
             .filter(|old| old.kind == PolicyKind::Identity && old.who == *who)
             .collect();
-        let has_all_of_iam = |old: &&Grant| {
-            old.on.key == "*"
-                && old.conditions.is_empty()
-                && old.has_action(&IamAction::named("iam:*"))
-        };
         let all_of_iam = IamAction::named("iam:*");
+        let has_all_of_iam = |old: &&Grant| {
+            old.on.key == "*" && old.conditions.is_empty() && old.has_action(&all_of_iam)
+        };
         let denies_iam = |old: &&Grant| {
             old.verb == Verb::Deny && old.actions.iter().any(|own| own.overlaps(&all_of_iam))
         };

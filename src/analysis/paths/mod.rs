@@ -109,7 +109,7 @@ impl<'a> Analysis<'a> {
         let mut open = vec![start.clone()];
         let mut entries = Vec::new();
         while let Some(end) = open.pop().filter(|_| seen.len() < MOST_VISITED) {
-            let resource = end.resource.as_ref().and_then(|id| new.resource(id));
+            let resource = new.resource_at(&end);
             let mut earlier: Vec<_> = flows
                 .before(&end)
                 .filter(|end| end.resource.is_some())
@@ -195,7 +195,7 @@ impl<'a> Analysis<'a> {
 
     /// A DNS record goes by its name.
     fn label(&self, end: &Term, view: View<'_, '_>) -> Term {
-        let resource = end.resource.as_ref().and_then(|id| view.resource(id));
+        let resource = view.resource_at(end);
         let names = resource.into_iter().flat_map(|resource| {
             let rows = flows::rows_of(resource).filter(|row| row.is_name);
             rows.flat_map(|row| view.terms(resource, &row.jobs))
@@ -222,7 +222,7 @@ impl<'a> Analysis<'a> {
         let [view, _] = self.views();
         // A version leads to its function, but no caller starts there.
         let is_glue = |end: &Term| {
-            let resource = end.resource.as_ref().and_then(|id| view.resource(id));
+            let resource = view.resource_at(end);
             resource.is_some_and(|own| own.behavior.is_routine())
         };
         let before = ends

@@ -152,10 +152,7 @@ impl<'a> Analysis<'a> {
 
     /// What fed an alias may now feed its function.
     fn gains_feeder_by_any_name(&self, target: &End) -> bool {
-        let resource = target
-            .resource
-            .as_ref()
-            .and_then(|id| self.update.new_stack().resource(id));
+        let resource = self.views()[1].resource_at(target);
         let is_original = |own: &&End| {
             resource.is_some_and(|alias| {
                 alias.behavior.has_role(Role::Worker) && self.is_version_of(own, alias)
@@ -217,7 +214,7 @@ impl<'a> Analysis<'a> {
 
     fn is_tied_anew(&self, end: &End, side: fn(Ends) -> OrderedSet<End>) -> bool {
         let [before, after] = self.views().map(|view| {
-            let resource = view.resource(end.resource.as_ref()?)?;
+            let resource = view.resource_at(end)?;
             Some(side(Ends::of(resource, view)))
         });
         before
@@ -308,13 +305,13 @@ impl<'a> Analysis<'a> {
     /// The end of a schedule is the finding, also where an alias stood between it and the worker.
     fn goes_with_its_triggers(&self, old: &Resource) -> bool {
         let view = self.views()[0];
-        let resource = |end: &End| view.resource(end.resource.as_ref()?);
         let is_start = |end: &End| {
-            resource(end).is_none_or(|own| self.stays(end) || own.behavior.has_role(Role::Entry))
+            view.resource_at(end)
+                .is_none_or(|own| self.stays(end) || own.behavior.has_role(Role::Entry))
         };
         let triggers = self.flows()[0].nearest_before(&Term::of_resource(&old.id), is_start);
         let is_reported = |end: &&End| {
-            resource(end)
+            view.resource_at(end)
                 .is_some_and(|own| self.is_deleted(own) && self.outage_of_removal(own).is_some())
         };
         !triggers.is_empty() && triggers.iter().all(is_reported)
@@ -347,7 +344,7 @@ impl<'a> Analysis<'a> {
     /// Whether others answer all that a caller passed to this callee, as a route for every path does.
     fn reroutes(&self, caller: &End, callee: &End) -> bool {
         let view = self.views()[0];
-        let resource = caller.resource.as_ref().and_then(|id| view.resource(id));
+        let resource = view.resource_at(caller);
         let mut duties = resource.map_or(Vec::new(), |own| Duty::all_of(own, view));
         duties.retain(|duty| duty.targets.contains(callee));
         !self.flows()[1].connects(caller, callee)

@@ -59,10 +59,7 @@ impl<'a> Series<'a> {
         whole: &Assessment,
     ) -> Result<bool, Hindrance> {
         for Candidate { root, why, goal } in candidates {
-            let side = Side {
-                template: rewritten(&base.template, &root)?,
-                ..base.clone()
-            };
+            let side = base.with_template(rewritten(&base.template, &root)?);
             let work = &self.works[stack];
             let is_deployed = work
                 .now

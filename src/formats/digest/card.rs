@@ -210,7 +210,7 @@ impl<'r> Card<'r> {
         facts
     }
 
-    /// The card's own rename and those that come with it, and what its list of hits says.
+    /// The card's own rename and those that come with it, and what its other lines say.
     fn is_told_anyway(&self, other: &Finding) -> bool {
         let lead = self.lead.finding;
         let is_own = other.resource == lead.resource;

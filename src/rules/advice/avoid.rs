@@ -23,7 +23,7 @@ pub fn avoid<'a>(analysis: &Analysis<'a>, change: &'a ResourceChange) -> Vec<Rou
     // Under its old ID it would still be replaced.
     let beside_rename = analysis
         .edit_beside_rename(id)
-        .map(|edit| keep_value(id, &edit));
+        .map(|edit| Keep::value_before(id, &edit));
     let steps = beside_rename
         .into_iter()
         .chain(what_to_keep(analysis, start));
@@ -31,11 +31,13 @@ pub fn avoid<'a>(analysis: &Analysis<'a>, change: &'a ResourceChange) -> Vec<Rou
     Vec::from_iter((!route.is_empty()).then_some(route))
 }
 
-fn keep_value<'a>(id: &'a LogicalId, edit: &Edit) -> Keep<'a> {
-    Keep::Value {
-        id,
-        path: edit.path.clone(),
-        before: edit.before.clone(),
+impl<'a> Keep<'a> {
+    pub fn value_before(id: &'a LogicalId, edit: &Edit) -> Self {
+        Self::Value {
+            id,
+            path: edit.path.clone(),
+            before: edit.before.clone(),
+        }
     }
 }
 
@@ -56,7 +58,7 @@ fn what_to_keep<'a>(analysis: &Analysis<'a>, start: Hop<'a>) -> Option<Keep<'a>>
         }
     }
     if let Some(edit) = start.edit {
-        return Some(keep_value(&resource.id, edit));
+        return Some(Keep::value_before(&resource.id, edit));
     }
     if start.change.impact == Impact::Remove && start.change.new.is_some() {
         return Some(Keep::Condition(&resource.id));

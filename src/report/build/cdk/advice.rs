@@ -137,14 +137,9 @@ impl<'a> App<'_, 'a> {
     }
 
     fn keep_export(&self, id: &LogicalId) -> Option<String> {
-        let output = self.old.outputs.get(id)?;
-        let read = output.value.as_reference()?;
-        let resource = self.new.resource(&read.resource)?;
-        let is_dropped = id.is_made_for_another_stack() && !self.new.outputs.contains_key(id);
-        let call = self
-            .cfn_code(resource)?
-            .exporting(read.attribute.as_deref());
-        (is_dropped && output.export.is_present()).then(|| {
+        let (resource, attribute) = self.behind_dropped_export(id)?;
+        let call = self.cfn_code(resource)?.exporting(attribute);
+        self.old.outputs.get(id)?.export.is_present().then(|| {
             format!(
                 "Keep the export of {} until its importers are deployed without it: `{call}`.",
                 self.owner(resource)

@@ -214,13 +214,22 @@ impl<'s, 'a> App<'s, 'a> {
 
     /// Nobody wrote such an export, so nobody deleted it either.
     fn dropped_export(&self, id: &LogicalId) -> Option<String> {
-        let is_dropped = id.is_made_for_another_stack() && !self.new.outputs.contains_key(id);
-        let output = self.old.outputs.get(id).filter(|_| is_dropped)?;
-        let resource = self.new.resource(&output.value.as_reference()?.resource)?;
+        let (resource, _) = self.behind_dropped_export(id)?;
         Some(format!(
             "{} ends the import of {} by another stack, so the CDK drops its export",
             self.unseen_edit("an edit to the app"),
             self.owner(resource)
+        ))
+    }
+
+    /// The resource that stays, and its attribute, where an output that the CDK made goes.
+    fn behind_dropped_export(&self, id: &LogicalId) -> Option<(&'a Resource, Option<&'a str>)> {
+        let is_dropped = id.is_made_for_another_stack() && !self.new.outputs.contains_key(id);
+        let output = self.old.outputs.get(id).filter(|_| is_dropped)?;
+        let read = output.value.as_reference()?;
+        Some((
+            self.new.resource(&read.resource)?,
+            read.attribute.as_deref(),
         ))
     }
 
