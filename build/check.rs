@@ -35,6 +35,7 @@ impl<'a> RowCheck<'a> {
         let Overlay {
             switch,
             flow,
+            signpost,
             acts_through,
             route,
             routed,
@@ -70,6 +71,9 @@ impl<'a> RowCheck<'a> {
             id_prefix: _,
         } = overlay;
 
+        for row in signpost {
+            self.conditions(&row.when, None)?;
+        }
         for row in flow {
             self.conditions(&row.when, None)?;
             self.ends(

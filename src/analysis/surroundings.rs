@@ -27,6 +27,8 @@ pub struct Surroundings {
     pub usage: BTreeMap<LogicalId, Usage>,
     /// For each subnet and security group that EC2 was asked about.
     pub interfaces: BTreeMap<LogicalId, Vec<Interface>>,
+    /// For a resource that leaves the template: the CDK code that includes that, and now names it.
+    pub named_in_code: BTreeMap<LogicalId, String>,
     /// Look-ups that failed or were denied.
     pub doubts: Vec<Doubt>,
 }

@@ -165,6 +165,22 @@ impl<'a> View<'_, 'a> {
         }
         terms
     }
+
+    /// The same for host names, where a `Ref` to a custom domain is the name that it was given.
+    pub fn host_names(&self, resource: &Resource, paths: &[String]) -> Vec<Term> {
+        let values = paths
+            .iter()
+            .flat_map(|path| possible_at(&resource.properties, path));
+        let names = values.flat_map(|value| possible(self.name_behind(value).unwrap_or(value)));
+        names.map(|name| self.term(name)).collect()
+    }
+
+    fn name_behind(&self, value: &Value) -> Option<&'a Value> {
+        let reference = value.as_reference().filter(|own| own.attribute.is_none())?;
+        let target = self.stack.resource(&reference.resource)?;
+        let name = target.get(target.behavior.schema.ref_returns?);
+        name.is_present().then_some(name)
+    }
 }
 
 /// Everything that can be at a path. It looks into each branch of an undecided choice.

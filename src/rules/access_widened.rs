@@ -44,7 +44,12 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
                 .way(Keep::Authorizer);
         }
     }
-    hazards::report(analysis, findings);
+    // A block that is lifted for a public policy is part of the decision on that policy.
+    let made_public: HashSet<_> = widened.iter().filter_map(Widened::made_public).collect();
+    for hazard in hazards::matching(analysis, findings) {
+        let is_told = made_public.contains(hazard.change.id());
+        hazard.report(analysis, findings, if is_told { Note } else { Review });
+    }
     guards::report(analysis, findings);
 }
 

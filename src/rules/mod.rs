@@ -7,6 +7,7 @@ mod findings;
 mod guards;
 mod hazards;
 mod lost_template;
+mod moved_to_code;
 mod phrases;
 
 mod access_widened;
@@ -127,6 +128,7 @@ fn weighed<'a>(analysis: &Analysis<'a>, mut findings: Findings<'a>) -> Findings<
     logical_id_rename::quiet_harmless(analysis, &mut findings);
     findings.lead_with_the_harm();
     certainty::weigh(analysis, &mut findings);
+    moved_to_code::fold(analysis, &mut findings);
     if matches!(
         analysis.update.sides.operation,
         Operation::Abandon | Operation::Relocate

@@ -93,7 +93,9 @@ fn outcome(outage: &Outage<'_>) -> Harm {
             Harm::Will("disconnect resources that stay in use")
         }
         Outage::NeverAdmitted(_) => Harm::Will("add a trigger whose calls are refused"),
-        Outage::DutiesDropped(_) => Harm::Will("stop answering some requests"),
+        Outage::DutiesDropped(_) | Outage::TestsOtherwise(_) => {
+            Harm::Will("stop answering some requests")
+        }
         _ => RULE.outcome,
     }
 }
@@ -115,6 +117,12 @@ fn message(analysis: &Analysis<'_>, Cut { change, outage, .. }: &Cut<'_>) -> Str
         }
         Outage::DutiesDropped(duties) => {
             format!("{opening} it no longer serves {}.", duties_in_words(duties))
+        }
+        Outage::TestsOtherwise(duties) => {
+            format!(
+                "{opening} a request for {} is served only if it meets the new conditions.",
+                duties_in_words(duties)
+            )
         }
         Outage::NoLongerFeeds(target) => {
             format!("{opening} it passes nothing to {target} any more.")

@@ -124,6 +124,23 @@ impl Template {
         self.parameter(name).is_some()
     }
 
+    /// Whether one of its functions has this environment variable.
+    pub(crate) fn sets_variable(&self, name: &str) -> bool {
+        let resources = self.root().entries_of("Resources").iter();
+        let own = resources.filter_map(|resource| resource.value.get("Properties"));
+        let shared = self
+            .root()
+            .get("Globals")
+            .and_then(|all| all.get("Function"));
+        let mut environments = own
+            .chain(shared)
+            .filter_map(|function| function.get("Environment"));
+        environments.any(|own| {
+            own.get("Variables")
+                .is_some_and(|all| all.get(name).is_some())
+        })
+    }
+
     pub(crate) fn default_of(&self, parameter: &str) -> Option<&Node> {
         self.parameter(parameter)?.value.get("Default")
     }

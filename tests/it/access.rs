@@ -254,3 +254,54 @@ fn an_external_id_and_a_hidden_parameter_are_not_shown() {
         "{shown}"
     );
 }
+
+const REDIRECTS: &str = "WebsiteConfiguration: {RedirectAllRequestsTo: {HostName: example.com}}, \
+                         PublicAccessBlockConfiguration: {BlockPublicPolicy: false}";
+
+fn site(properties: &str, public_action: Option<&str>) -> String {
+    let policy = public_action.map(|action| format!(
+        "  Readers:\n    Type: AWS::S3::BucketPolicy\n    Properties: {{Bucket: !Ref Site, PolicyDocument: \
+         {{Statement: [{{Effect: Allow, Principal: '*', Action: '{action}', Resource: !Sub '${{Site.Arn}}/*'}}]}}}}\n"
+    ));
+    format!(
+        "Resources:\n  Alerts: {{Type: AWS::SNS::Topic}}\n  Site: {{Type: AWS::S3::Bucket, Properties: {{{properties}}}}}\n{}",
+        policy.unwrap_or_default()
+    )
+}
+
+#[test]
+fn a_bucket_that_only_redirects_is_built_to_be_read() {
+    let nothing = "Resources:\n  Alerts: {Type: AWS::SNS::Topic}\n";
+    for (old, action, verdict) in [
+        (nothing, "s3:GetObject", "pass"),
+        (nothing, "s3:PutObject", "review"),
+        (&site(REDIRECTS, None), "s3:GetObject", "review"),
+        (&site("", None), "s3:GetObject", "stop"),
+    ] {
+        let report = Sandbox::pair(old, &site(REDIRECTS, Some(action))).diff();
+        assert_eq!(report.verdict(), verdict, "{action} after {old}");
+    }
+}
+
+#[test]
+fn a_block_that_is_lifted_for_a_public_policy_is_no_second_decision() {
+    let [blocked, open] = [true, false]
+        .map(|is_on| format!("PublicAccessBlockConfiguration: {{BlockPublicPolicy: {is_on}}}"));
+    let report = Sandbox::pair(&site(&blocked, None), &site(&open, Some("s3:GetObject"))).diff();
+    assert_eq!(report.findings(), ["stop access-widened Readers"]);
+    report.mentions("findings", "can now make it public");
+}
+
+#[test]
+fn a_misspelled_condition_is_a_fault_and_grants_nothing() {
+    let trusting = |equals: &str| {
+        let head = format!(
+            "Parameters: {{Stage: {{Type: String, Default: dev}}}}\nConditions: {{IsShared: {{'{equals}': [!Ref Stage, test]}}}}\n"
+        );
+        head + &role(
+            "AssumeRolePolicyDocument: {Statement: [!If [IsShared, {Effect: Allow, Action: 'sts:AssumeRole', Principal: {AWS: '210987654321'}}, !Ref 'AWS::NoValue']]}",
+        )
+    };
+    let report = Sandbox::pair(&trusting("Fn::Equals"), &trusting("Fn::equals")).diff();
+    assert_eq!(report.findings(), ["stop update-rejected Api"]);
+}

@@ -45,5 +45,6 @@ mod steps;
 mod stored;
 mod support;
 mod templates;
+mod traffic;
 mod validity;
 mod writing;

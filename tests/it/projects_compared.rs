@@ -408,13 +408,55 @@ fn a_samconfig_that_was_unreadable_before_does_not_hide_a_change() {
 
 #[test]
 fn the_variables_of_sam_local_are_no_parameter_file() {
-    let template = table("Orders", "id");
-    let [old, new] = ["a", "b"].map(|value| format!(r#"{{"Parameters": {{"LEVEL": "{value}"}}}}"#));
-    let report = compared(
-        &[("template.yaml", &template), ("dev/env.json", &old)],
-        &[("template.yaml", &template), ("dev/env.json", &new)],
-    );
-    assert_eq!(report.verdict(), "pass");
+    let function = "Transform: AWS::Serverless-2016-10-31\nResources:\n  Api:\n    Type: AWS::Serverless::Function\n    \
+                    Properties: {InlineCode: a, Handler: a, Runtime: python3.13, Environment: {Variables: {LEVEL: warn}}}\n";
+    let table = table("Orders", "id");
+    for (template, key, verdict) in [
+        (function, "LEVEL", "pass"),
+        (function, "Stage", "review"),
+        (&table, "LEVEL", "review"),
+    ] {
+        let [old, new] =
+            ["a", "b"].map(|value| format!(r#"{{"Parameters": {{"{key}": "{value}"}}}}"#));
+        let report = compared(
+            &[("template.yaml", template), ("dev/env.json", &old)],
+            &[("template.yaml", template), ("dev/env.json", &new)],
+        );
+        assert_eq!(report.verdict(), verdict, "{key} in {template}");
+    }
+}
+
+#[test]
+fn a_resource_that_moves_to_the_code_that_includes_its_template_is_a_doubt() {
+    let new = "Resources:\n  Alerts: {Type: AWS::SNS::Topic}\n";
+    let old = table("Orders", "id") + "  Alerts: {Type: AWS::SNS::Topic}\n";
+    let including = "new CfnInclude(this, 'Old', {templateFile: 'shop.yaml'});\n";
+    for (before, added, expected) in [
+        (
+            including,
+            "new CfnTable(this, 'Orders', {});",
+            "review not-analyzed Orders",
+        ),
+        (
+            including,
+            "new CfnTable(this, 'AllOrders', {});",
+            "stop data-loss Orders",
+        ),
+        (
+            "",
+            "new CfnTable(this, 'Orders', {});",
+            "stop data-loss Orders",
+        ),
+    ] {
+        let report = compared(
+            &[("shop.yaml", &old), ("lib/shop.ts", before)],
+            &[
+                ("shop.yaml", new),
+                ("lib/shop.ts", &format!("{before}{added}")),
+            ],
+        );
+        assert_eq!(report.findings(), [expected]);
+    }
 }
 
 #[test]

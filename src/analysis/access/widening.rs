@@ -131,9 +131,15 @@ impl<'a> Analysis<'a> {
                 .new
                 .iter()
                 .any(|deny| fences(deny, grant));
-            return (!is_fenced && !grant.is_private).then(|| Widening::Anyone {
-                grant,
-                exposed: self.exposed_by(grant),
+            let [was_signpost, is_signpost] = self.views().map(|view| is_on_signpost(grant, view));
+            let is_built_for_it = is_signpost && holder_of(grant, self.views()[0]).is_none();
+            return (!is_fenced && !grant.is_private && !is_built_for_it).then(|| {
+                Widening::Anyone {
+                    grant,
+                    exposed: self
+                        .exposed_by(grant)
+                        .filter(|_| !(was_signpost && is_signpost)),
+                }
             });
         }
         (self.is_for_new_account(grant) || self.is_for_new_customer(grant))
@@ -259,6 +265,16 @@ impl<'a> Analysis<'a> {
     }
 }
 
+impl Widened<'_, '_> {
+    /// The resource whose policy now lets anyone in.
+    pub fn made_public(&self) -> Option<&LogicalId> {
+        match self.widening {
+            Widening::Anyone { grant, .. } => grant.policy_of.as_ref()?.resource.as_ref(),
+            _ => None,
+        }
+    }
+}
+
 impl Widening<'_, '_> {
     fn rank(&self) -> u8 {
         match self {
@@ -291,6 +307,25 @@ impl Widening<'_, '_> {
             Self::Internet(_) => None,
         }
     }
+}
+
+fn holder_of<'a>(grant: &Grant, view: View<'_, 'a>) -> Option<&'a Resource> {
+    view.resource_at(grant.policy_of.as_ref()?)
+}
+
+/// Whether it only reads what sends every caller elsewhere, and so has no need of content.
+fn is_on_signpost(grant: &Grant, view: View<'_, '_>) -> bool {
+    let Some(holder) = holder_of(grant, view) else {
+        return false;
+    };
+    holder.behavior.overlay.signpost.iter().any(|row| {
+        let is_listed = |own: &IamAction| {
+            row.actions
+                .iter()
+                .any(|name| *own == IamAction::named(name))
+        };
+        holder.situation().meets(&row.when, "").is_yes() && grant.actions.iter().all(is_listed)
+    })
 }
 
 fn wide_rights<'s, 'a>(grant: &'s Grant) -> Option<Widening<'s, 'a>> {

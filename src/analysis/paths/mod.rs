@@ -37,6 +37,8 @@ pub enum Outage<'a> {
     },
     /// The resource stays, without these.
     DutiesDropped(Vec<Duty>),
+    /// It stays, and picks its requests by something other than these.
+    TestsOtherwise(Vec<Duty>),
     /// It stays, and no longer passes anything to this end.
     NoLongerFeeds(Term),
     NoLongerFedBy(Term),
@@ -198,7 +200,7 @@ impl<'a> Analysis<'a> {
         let resource = view.resource_at(end);
         let names = resource.into_iter().flat_map(|resource| {
             let rows = flows::rows_of(resource).filter(|row| row.is_name);
-            rows.flat_map(|row| view.terms(resource, &row.jobs))
+            rows.flat_map(|row| view.host_names(resource, &row.jobs))
         });
         match &distinct(names)[..] {
             [name] if name.resource.is_none() => name

@@ -40,10 +40,12 @@ impl<'a> Analysis<'a> {
             Outage::NoLongerFedBy(source) | Outage::CalledWorker { caller: source } => {
                 self.path_through(&[source.clone(), own])
             }
-            Outage::DutiesDropped(duties) => match &duties[0].targets[..] {
-                [target] => self.path_through(&[own, target.clone()]),
-                _ => self.path_to(&[own]),
-            },
+            Outage::DutiesDropped(duties) | Outage::TestsOtherwise(duties) => {
+                match &duties[0].targets[..] {
+                    [target] => self.path_through(&[own, target.clone()]),
+                    _ => self.path_to(&[own]),
+                }
+            }
             _ => self.path_through(&[own]),
         };
         Some(Cut {
@@ -166,21 +168,14 @@ impl<'a> Analysis<'a> {
     fn gives_way_to_wider_rule(&self, old: &Resource) -> bool {
         let [old_view, new_view] = self.views();
         let ends = Ends::of(old, old_view);
-        let tests = |rule: &Resource| {
-            rows_of(rule)
-                .filter_map(|row| row.tests.as_ref())
-                .flat_map(|path| possible_at(&rule.properties, path))
-                .cloned()
-                .collect::<Vec<_>>()
-        };
-        let old_tests = tests(old);
+        let old_tests = tests_of(old);
         let mut others = self
             .changes()
             .filter_map(|change| change.new.as_deref())
             .filter(|new| new.kind == old.kind);
         others.any(|new| {
             let own = Ends::of(new, new_view);
-            let own_tests = tests(new);
+            let own_tests = tests_of(new);
             !own_tests.is_empty()
                 && own.from == ends.from
                 && own.to == ends.to
@@ -415,8 +410,14 @@ impl<'a> Analysis<'a> {
         duties.retain(|duty| !kept.iter().any(|own| own.has_name_of(duty)));
         if !duties.is_empty() {
             let dropped = self.dropped(duties);
-            return (!dropped.is_empty() && !self.gives_way_to_wider_rule(old))
-                .then_some(Outage::DutiesDropped(dropped));
+            if dropped.is_empty() || self.gives_way_to_wider_rule(old) {
+                return None;
+            }
+            return Some(if kept.is_empty() && !tests_of(new).is_empty() {
+                Outage::TestsOtherwise(dropped)
+            } else {
+                Outage::DutiesDropped(dropped)
+            });
         }
         if rows_of(new).any(|row| row.openapi.is_some()) {
             return None;
@@ -449,6 +450,14 @@ impl<'a> Analysis<'a> {
             .difference(after)
             .filter(move |end| !is_repointed && self.stays(end))
     }
+}
+
+/// What a request must all meet.
+fn tests_of(rule: &Resource) -> Vec<&Value> {
+    let paths = rows_of(rule).filter_map(|row| row.tests.as_ref());
+    paths
+        .flat_map(|path| possible_at(&rule.properties, path))
+        .collect()
 }
 
 fn joined_by(link: &Resource, term_of: impl Fn(&crate::words::LogicalId) -> Term) -> Vec<Term> {

@@ -79,6 +79,10 @@ tables! {
         private_if_set: Option<String>,
         most_characters: Option<usize>,
     }
+    signpost: SignpostRow {
+        when: When,
+        actions: Vec<String>,
+    }
     workflow: WorkflowRow {
         path: String,
     }

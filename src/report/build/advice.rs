@@ -392,6 +392,9 @@ fn chore(step: &Chore<'_>) -> String {
         Chore::Render(WhyUnseen::SceptreVariables | WhyUnseen::SceptreTemplate) => {
             "Make a change set with `sceptre create`, and run `cfnrisk review --stack NAME`."
         }
+        Chore::CompareAssemblies => {
+            "Synthesize both revisions, and run `cfnrisk diff base/cdk.out cdk.out`."
+        }
         Chore::CheckUnused => "If it is meant to stop, check that nobody still needs it.",
         Chore::KeepOutputForReaders => {
             "Keep the output until no stack reads it, or change its readers in the same update."

@@ -194,6 +194,7 @@ pub enum Chore<'a> {
     MendInput,
     GiveNestedTemplate,
     Render(WhyUnseen),
+    CompareAssemblies,
     KeepOutputForReaders,
     ReviewChangeSet,
     AllowActions,

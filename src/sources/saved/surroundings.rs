@@ -94,6 +94,7 @@ impl SavedSurroundings {
             .then(|| Doubt::of_stack(Reason::UncheckedExport));
         let uses = self.uses.into_iter().map(Use::from);
         let surroundings = Surroundings {
+            named_in_code: BTreeMap::new(),
             physical_ids: self.physical_ids,
             output_values: BTreeMap::new(),
             uses: self.searched.then(|| uses.collect()),

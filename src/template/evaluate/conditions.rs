@@ -2,7 +2,7 @@
 
 use super::{Evaluator, Lazy};
 use crate::document::Node;
-use crate::template::Flaw;
+use crate::template::{Flaw, Misuse};
 use crate::value::{Hole, Origin, Value};
 use crate::words::{Error, Result, Truth};
 
@@ -48,17 +48,34 @@ impl Evaluator<'_, '_> {
     }
 
     fn condition(&mut self, node: &Node) -> Result<Value> {
-        self.deeper(node, |this| match (node.call(), node.get("Condition")) {
-            (Some((function @ ("Fn::And" | "Fn::Or" | "Fn::Not"), operands)), _) => {
-                this.logic(function, operands, node)
+        self.deeper(node, |this| {
+            match (this.call_as_meant(node), node.get("Condition")) {
+                (Some((function @ ("Fn::And" | "Fn::Or" | "Fn::Not"), operands)), _) => {
+                    this.logic(function, operands, node)
+                }
+                (Some(("Fn::Equals", operands)), _) => match &this.values(operands.items())?[..] {
+                    [left, right] => Ok(equals(left, right)),
+                    _ => Err(this.error(node, "Fn::Equals takes two values")),
+                },
+                (_, Some(name)) => this.named_condition(name),
+                _ => this.value(node),
             }
-            (Some(("Fn::Equals", operands)), _) => match &this.values(operands.items())?[..] {
-                [left, right] => Ok(equals(left, right)),
-                _ => Err(this.error(node, "Fn::Equals takes two values")),
-            },
-            (_, Some(name)) => this.named_condition(name),
-            _ => this.value(node),
         })
+    }
+
+    /// A typo is the fault. What else changes is judged as it will be once that is mended.
+    fn call_as_meant<'n>(&mut self, node: &'n Node) -> Option<(&'n str, &'n Node)> {
+        const FUNCTIONS: [&str; 4] = ["Fn::And", "Fn::Equals", "Fn::Not", "Fn::Or"];
+
+        let (function, operands) = node.call()?;
+        let mut alike = FUNCTIONS.into_iter();
+        match alike.find(|own| own.eq_ignore_ascii_case(function)) {
+            Some(meant) if meant != function => {
+                self.note_misuse(function, Misuse::NoSuchFunction { meant }, node);
+                Some((meant, operands))
+            }
+            _ => Some((function, operands)),
+        }
     }
 
     fn logic(&mut self, function: &str, operands: &Node, node: &Node) -> Result<Value> {

@@ -2,6 +2,7 @@
 
 mod bystanders;
 mod following;
+mod included;
 mod precedents;
 mod refused_base;
 mod strays;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
+use self::included::Includers;
 use super::pairing::Pair;
 use super::reader::no_template_in;
 use super::tools::fitting::{LooseValues, paths_beside};
@@ -68,7 +70,8 @@ impl<'a> ProjectChange<'a> {
             .for_each(|member| self.note_new_code(member));
 
         let pairs = paired(olds.clone(), news.clone());
-        let mut results = in_parallel(pairs, |pair| self.predicted(pair));
+        let includers = Includers::among(&self.versions, self.new.files);
+        let mut results = in_parallel(pairs, |pair| self.predicted(pair, &includers));
         results.extend(self.strays(&used_files));
 
         let mut run = Run::of(results)?;
@@ -220,11 +223,13 @@ impl<'a> ProjectChange<'a> {
         comparison.against(self.versions.baseline()).predict()
     }
 
-    fn predicted(&self, pair: Pair<'_>) -> Result<Job> {
+    fn predicted(&self, pair: Pair<'_>, includers: &Includers) -> Result<Job> {
         match (self.update_of(pair.clone()), pair) {
             (Ok(mut update), pair) => {
                 update.precedent = self.precedent_of(&pair).map(Arc::new);
-                Ok(update.into())
+                let mut job = Job::from(update);
+                includers.note_named(&pair, &mut job);
+                Ok(job)
             }
             (Err(error), Pair::Update { old, new }) => self
                 .without_values(&old, &new)

@@ -63,10 +63,10 @@ impl ProjectChange<'_> {
             let is_stale = files.is_file(&package) && !self.versions.is_changed(&package);
             return is_stale.then_some(Reason::StalePackage);
         }
-        (scan::is_parameter_file(files, path)
-            && !sam::is_for_local_runs(path)
-            && self.is_edited(path))
-        .then_some(Reason::StrayParameterFile)
+        let is_stray = scan::is_parameter_file(files, path)
+            && self.is_edited(path)
+            && !sam::is_for_local_runs(files, path, &self.versions.new.paths);
+        is_stray.then_some(Reason::StrayParameterFile)
     }
 
     fn are_templates_excluded(&self, samconfig: &Path) -> bool {

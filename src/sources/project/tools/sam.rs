@@ -6,6 +6,7 @@ use crate::document::has_ending;
 use crate::document::{Document, Files, normalized};
 use crate::sources::project::ValuesFrom;
 use crate::sources::project::member::ValueSet;
+use crate::sources::project::scan::TemplateFile;
 use crate::template::{
     DEFAULT_ENVIRONMENT, Environment, Parameters, SamEnvironment, names_production,
 };
@@ -135,7 +136,22 @@ fn label_of(samconfig: &Path, environment: &str) -> Option<String> {
     (!parts.is_empty()).then(|| parts.join("."))
 }
 
-/// The name that SAM's docs give the variables of `sam local --env-vars`, which look like parameters.
-pub fn is_for_local_runs(path: &Path) -> bool {
-    path.ends_with("env.json")
+/// The variables of `sam local --env-vars` look like parameters. Such a file has the name that SAM's
+/// docs give it, and each of its keys is a variable of some function.
+pub fn is_for_local_runs(files: &dyn Files, path: &Path, project: &[PathBuf]) -> bool {
+    if !path.ends_with("env.json") {
+        return false;
+    }
+    let Ok(given) = Parameters::read(files, path) else {
+        return false;
+    };
+    let is_sam = |_: &Path, text: &str| text.contains("AWS::Serverless");
+    let templates = project
+        .iter()
+        .filter_map(|own| TemplateFile::at(files, own, &is_sam)?.template.ok());
+    let mut unknown: Vec<_> = given.values.keys().collect();
+    for template in templates {
+        unknown.retain(|name| !template.sets_variable(name));
+    }
+    unknown.is_empty()
 }
