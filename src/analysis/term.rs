@@ -2,18 +2,22 @@
 
 use std::fmt;
 
+use smol_str::SmolStr;
+
 use crate::template::{Resource, Stack};
 use crate::value::{Form, Secrecy, Value};
 use crate::words::LogicalId;
 
 use super::Renames;
 
+const LONGEST: usize = 2048;
+
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Term {
     /// Never for display, since it may hold a secret.
-    pub key: String,
+    pub key: SmolStr,
     /// What stands in for the key where it does.
-    masked: Option<String>,
+    masked: Option<SmolStr>,
     /// The resource of the stack that it names, by the ID that it has after the update.
     pub resource: Option<LogicalId>,
 }
@@ -28,7 +32,7 @@ pub struct View<'s, 'a> {
 }
 
 impl Term {
-    pub fn text(text: impl Into<String>) -> Self {
+    pub fn text(text: impl Into<SmolStr>) -> Self {
         Self {
             key: text.into(),
             masked: None,
@@ -45,7 +49,7 @@ impl Term {
 
     pub fn with_key(self, rewrite: impl FnOnce(&str) -> String) -> Self {
         Self {
-            key: rewrite(&self.key),
+            key: rewrite(&self.key).into(),
             ..self
         }
     }
@@ -90,6 +94,12 @@ impl<'a> View<'_, 'a> {
 
     /// A name, an ARN and an ARN that is put together all give the ID, with what follows it.
     pub fn term(&self, value: &Value) -> Term {
+        if let Form::Text(text) = &value.form
+            && value.is_open()
+            && text.len() <= LONGEST
+        {
+            return Term::text(text.clone());
+        }
         let parts = value.parts();
         // Of an API's ARN with its stage in it, the API counts.
         let first = parts.iter().position(|part| part.as_reference().is_some());
@@ -108,8 +118,8 @@ impl<'a> View<'_, 'a> {
             .all(|part| part.secrecy_inside() == Secrecy::Open || part.as_reference().is_some());
         let references = value.references();
         Term {
-            key: spelled(Secrecy::Declared),
-            masked: (!is_open).then(|| spelled(Secrecy::Open)),
+            key: spelled(Secrecy::Declared).into(),
+            masked: (!is_open).then(|| spelled(Secrecy::Open).into()),
             resource: references
                 .first()
                 .map(|reference| self.id(&reference.resource)),
@@ -124,8 +134,6 @@ impl<'a> View<'_, 'a> {
     }
 
     fn spelled(&self, part: &Value, allowed: Secrecy) -> String {
-        const LONGEST: usize = 2048;
-
         if part.arguments_of("AWS::Partition").is_some() {
             return "aws".into();
         }

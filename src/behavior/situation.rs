@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::Behavior;
 use super::overlay::OfType;
 use crate::value::{Hole, Reference, Value};
-use crate::words::text::cut;
+use crate::words::text::{cut, cut_last};
 use crate::words::{LogicalId, Truth};
 
 /// One side of a resource, as far as rows can see it.
@@ -247,7 +247,7 @@ impl<'a> Situation<'a> {
 
     /// Whether a path goes through something that is no resource of the stack, before and after.
     pub fn leads_outside(&self, path: &str) -> bool {
-        path.rsplit_once('>').is_some_and(|(link, rest)| {
+        cut_last(path, b'>').is_some_and(|(link, rest)| {
             let sides = [Moment::Before, Moment::After];
             sides
                 .iter()

@@ -1,6 +1,6 @@
 //! Two templates with their parameters, and how they become an [`Update`].
 
-use super::variants::Guessable;
+use super::variants::{Guessable, Suspects};
 use super::{
     Baseline, ChangeSet, DescribedTypes, Doubt, Evaluated, Operation, Reason, ReplyRow, Sides,
     Update,
@@ -67,11 +67,23 @@ impl<'a> Comparison<'a> {
         let Some(paired) = self.paired() else {
             return self.evaluate()?.predict();
         };
-        let mut update = self
-            .evaluate_paired(&paired, Scope::Everything)?
-            .predict()?;
-        update.doubts.extend(paired.doubt_about_defaults(&update));
-        self.with_variants(update, &paired)
+        let load = paired.new.template.load();
+        load.host(|| {
+            let evaluated = self.evaluate_paired(&paired, Scope::Everything)?;
+            let (update, suspects) = load.join(|| evaluated.predict(), || Suspects::of(&paired));
+            let mut update = update?;
+            update.doubts.extend(paired.doubt_about_defaults(&update));
+            self.with_variants(update, &paired, suspects)
+        })
+    }
+
+    /// The same, for the last use of the templates.
+    pub fn into_update(self) -> Result<Update> {
+        let update = self.predict();
+        for side in [self.old, self.new].into_iter().flatten() {
+            side.template.load().discard(side.template);
+        }
+        update
     }
 
     /// Lets a change set decide. Where no values were given, the set's own parameters serve.

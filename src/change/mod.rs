@@ -31,6 +31,7 @@ pub use variants::{Variant, Variants};
 use std::sync::Arc;
 
 use crate::template::{Environment, Output, Resource, Stack};
+use crate::words::parallel::Load;
 use crate::words::{Impact, LogicalId, RuleId};
 
 /// An update of one root stack.
@@ -90,6 +91,10 @@ impl Update {
 
     pub fn is_predicted(&self) -> bool {
         self.authority == Authority::Prediction
+    }
+
+    pub fn load(&self) -> Load {
+        Load::of_changes(self.changes.len())
     }
 
     pub fn comparer(&self) -> Comparer<'_> {

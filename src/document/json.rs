@@ -2,6 +2,7 @@
 
 use std::mem::discriminant;
 
+use jsonc_parser::errors::ParseError;
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{Scanner, ScannerOptions};
 
@@ -24,6 +25,8 @@ pub fn parse(source: &SourceText, shadowed: &mut Vec<Entry>) -> Result<Node> {
         source,
         shadowed,
         nodes: 0,
+        items: Vec::new(),
+        entries: Vec::new(),
     };
     let first = parser.next()?;
     let root = parser.value(first, 0)?;
@@ -40,23 +43,30 @@ struct JsonParser<'a> {
     source: &'a SourceText,
     shadowed: &'a mut Vec<Entry>,
     nodes: u32,
+    /// Of all the lists and maps that are open, so that each is allocated once, at its full size.
+    items: Vec<Node>,
+    entries: Vec<Entry>,
 }
 
 impl<'a> JsonParser<'a> {
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Result<Option<Token<'a>>> {
         match self.scanner.scan() {
             Ok(Some(Token::CommentLine(_) | Token::CommentBlock(_))) => {
                 Err(self.error("JSON has no comments; remove it"))
             }
             Ok(token) => Ok(token),
-            Err(error) => {
-                let message = format!("not valid JSON: {}", error.kind());
-                Err(self.source.error(error.range().start as u32, message))
-            }
+            Err(error) => Err(self.unscannable(&error)),
         }
     }
 
+    #[cold]
+    fn unscannable(&self, error: &ParseError) -> Error {
+        let message = format!("not valid JSON: {}", error.kind());
+        self.source.error(error.range().start as u32, message)
+    }
+
+    #[cold]
     fn error(&self, message: &str) -> Error {
         self.source
             .error(self.scanner.token_start() as u32, message)
@@ -88,11 +98,14 @@ impl<'a> JsonParser<'a> {
             Some(Token::Boolean(false)) => Kind::Bare("false".into()),
             Some(Token::Null) => Kind::Null,
             Some(Token::OpenBracket) => {
-                let items = self.sequence(&Token::CloseBracket, Self::value, depth + 1)?;
-                Kind::List(items.into())
+                let first = self.items.len();
+                self.sequence(&Token::CloseBracket, Self::add_item, depth + 1)?;
+                Kind::List(self.items.drain(first..).collect())
             }
             Some(Token::OpenBrace) => {
-                let entries = self.sequence(&Token::CloseBrace, Self::entry, depth + 1)?;
+                let first = self.entries.len();
+                self.sequence(&Token::CloseBrace, Self::add_entry, depth + 1)?;
+                let entries = self.entries.drain(first..).collect();
                 return Ok(Node::map_noting(
                     entries,
                     self.span_from(start),
@@ -109,7 +122,13 @@ impl<'a> JsonParser<'a> {
         Ok(Node::new(kind, self.span_from(start)))
     }
 
-    fn entry(&mut self, token: Option<Token<'a>>, depth: u32) -> Result<Entry> {
+    fn add_item(&mut self, token: Option<Token<'a>>, depth: u32) -> Result<()> {
+        let item = self.value(token, depth)?;
+        self.items.push(item);
+        Ok(())
+    }
+
+    fn add_entry(&mut self, token: Option<Token<'a>>, depth: u32) -> Result<()> {
         let Some(Token::String(key)) = token else {
             return Err(self.invalid("expected a key in double quotes; look for a stray comma"));
         };
@@ -118,30 +137,31 @@ impl<'a> JsonParser<'a> {
             return Err(self.invalid("expected a colon after the key"));
         }
         let first = self.next()?;
-        Ok(Entry {
+        let value = self.value(first, depth)?;
+        self.entries.push(Entry {
             key: key.into(),
             key_span,
-            value: self.value(first, depth)?,
-        })
+            value,
+        });
+        Ok(())
     }
 
-    fn sequence<T>(
+    fn sequence(
         &mut self,
         close: &Token<'a>,
-        item: impl Fn(&mut Self, Option<Token<'a>>, u32) -> Result<T>,
+        add: impl Fn(&mut Self, Option<Token<'a>>, u32) -> Result<()>,
         depth: u32,
-    ) -> Result<Vec<T>> {
+    ) -> Result<()> {
         let is_end = |token: &Token<'a>| discriminant(token) == discriminant(close);
-        let mut items = Vec::new();
         let mut token = self.next()?;
         if token.as_ref().is_some_and(is_end) {
-            return Ok(items);
+            return Ok(());
         }
         loop {
-            items.push(item(self, token, depth)?);
+            add(self, token, depth)?;
             match self.next()? {
                 Some(Token::Comma) => token = self.next()?,
-                Some(token) if is_end(&token) => return Ok(items),
+                Some(token) if is_end(&token) => return Ok(()),
                 Some(_) => {
                     return Err(self.invalid("expected a comma or a closing bracket before this"));
                 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use smol_str::SmolStr;
 
 use crate::words::limits::Size;
@@ -103,11 +103,13 @@ impl Node {
     }
 
     /// A map in which the last entry of each key counts. The others go to `shadowed`.
-    pub fn map_noting(mut entries: Vec<Entry>, span: Span, shadowed: &mut Vec<Entry>) -> Self {
-        if may_repeat_a_key(&entries) {
-            shadowed.append(&mut take_shadowed(&mut entries));
+    pub fn map_noting(mut entries: Arc<[Entry]>, span: Span, shadowed: &mut Vec<Entry>) -> Self {
+        if repeats_a_key(&entries) {
+            let mut counting = entries.to_vec();
+            shadowed.append(&mut take_shadowed(&mut counting));
+            entries = counting.into();
         }
-        Self::new(Kind::Map(entries.into()), span)
+        Self::new(Kind::Map(entries), span)
     }
 
     pub fn map(entries: impl IntoIterator<Item = Entry>, span: Span) -> Self {
@@ -329,16 +331,19 @@ fn json_string(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
-/// Compares each key with those before it, which for a few is quicker than hashing.
-fn may_repeat_a_key(entries: &[Entry]) -> bool {
+fn repeats_a_key(entries: &[Entry]) -> bool {
+    // Among so few, comparing each key with those before it is quicker than hashing.
     const FEW: usize = 16;
 
-    let mut with_earlier = entries
-        .iter()
-        .enumerate()
-        .map(|(at, entry)| (entry, &entries[..at]));
-    entries.len() > FEW
-        || with_earlier.any(|(entry, earlier)| earlier.iter().any(|other| other.key == entry.key))
+    if entries.len() > FEW {
+        let keys: HashSet<_> = entries.iter().map(|entry| &entry.key).collect();
+        return keys.len() < entries.len();
+    }
+    (1..entries.len()).any(|at| {
+        entries[..at]
+            .iter()
+            .any(|earlier| earlier.key == entries[at].key)
+    })
 }
 
 fn take_shadowed(entries: &mut Vec<Entry>) -> Vec<Entry> {

@@ -144,7 +144,7 @@ impl<'a, Events: Iterator<Item = Scanned<'a>>> YamlParser<'a, Events> {
                     .filter(|entry| taken.insert(entry.key.clone())),
             );
         }
-        Ok(Node::map_noting(entries, span, self.shadowed))
+        Ok(Node::map_noting(entries.into(), span, self.shadowed))
     }
 }
 

@@ -40,7 +40,6 @@ pub use phrases::Filling;
 
 use crate::analysis::{Analysis, Survey};
 use crate::change::Operation;
-use crate::words::parallel::at_once;
 use crate::words::{RuleId, Severity};
 
 /// A rule with its text. `explain`, the rule reference and SARIF all show this text.
@@ -88,28 +87,20 @@ impl Rule {
 
 /// The findings of all rules on an update, and every doubt about it.
 pub fn check<'a>(analysis: &Analysis<'a>) -> Findings<'a> {
-    const WORTH_A_THREAD: usize = 50;
     /// These read what the others have found.
     const LAST: [RuleId; 2] = [RuleId::NotAnalyzed, RuleId::RollbackFails];
 
-    let by_themselves = |rules: &[RuleId]| {
-        let mut findings = Findings::new(Vec::new());
-        let rules = rules.iter().filter(|id| !LAST.contains(id));
-        rules.for_each(|&id| run(id, analysis, &mut findings));
-        findings
-    };
-    // `update-rejected` has most of the rows, and so takes as long as all the rules after it.
-    let (early, late) = RuleId::ALL.split_at(RuleId::UpdateRejected as usize + 1);
-    let halves = if analysis.update.changes.len() < WORTH_A_THREAD {
-        (by_themselves(early), by_themselves(late))
-    } else {
-        at_once(|| by_themselves(early), || by_themselves(late))
-    };
+    let independent = RuleId::ALL.iter().filter(|id| !LAST.contains(id)).collect();
+    let by_rule = analysis.update.load().map(independent, |&id| {
+        let mut own = Findings::new(Vec::new());
+        run(id, analysis, &mut own);
+        own
+    });
 
     let mut findings = Findings::new(analysis.doubts());
-    for half in <[_; 2]>::from(halves) {
-        findings.drafts.extend(half.drafts);
-        findings.doubts.extend(half.doubts);
+    for own in by_rule {
+        findings.drafts.extend(own.drafts);
+        findings.doubts.extend(own.doubts);
     }
     service_lost::report_unseen_callers(analysis, findings.for_rule(RuleId::ServiceLost));
     LAST.into_iter()

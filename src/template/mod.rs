@@ -36,6 +36,7 @@ pub use unseen::{
 };
 
 use crate::document::{Disk, Document, Entry, Files, Node, SourceText};
+use crate::words::parallel::Load;
 use crate::words::text::holds;
 use crate::words::{Result, bail};
 
@@ -148,6 +149,10 @@ impl Template {
     /// Whether AWS rewrites the template before it deploys it.
     pub(crate) fn has_transform(&self) -> bool {
         self.root().get("Transform").is_some() || self.may_hold("Transform")
+    }
+
+    pub(crate) fn load(&self) -> Load {
+        Load::of_bytes(self.text().len())
     }
 
     /// A quick test that spares most templates a pass over their tree.

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use super::evaluate::{Directions, evaluate};
 use super::{Environment, Parameters, Resource, Stack, Synthesis, Template, secrets};
 use crate::document::{Disk, Files};
-use crate::words::parallel::both_sides;
 use crate::words::{LogicalId, OrderedSet, Result};
 
 /// One side of an update, before evaluation.
@@ -111,8 +110,8 @@ fn evaluate_each(
     environment: &Environment,
     directions: &Directions,
 ) -> Result<[Stack; 2]> {
-    let bytes = sides[1].template.text().len();
-    let [old, new] = both_sides(sides, bytes, |side| evaluate(side, environment, directions));
+    let load = sides[1].template.load();
+    let [old, new] = load.both(sides, |side| evaluate(side, environment, directions));
     Ok([old?, new?])
 }
 

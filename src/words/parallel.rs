@@ -1,52 +1,78 @@
 //! Uses more cores where the work pays for starting threads.
 
-use std::ops::RangeInclusive;
-use std::thread::ScopedJoinHandle;
-
 use rayon::prelude::*;
 
-/// Maps in order. Starting threads costs more than a few items do.
+/// Maps in order, where each item is much work, such as a stack.
 pub fn in_parallel<T: Send, R: Send>(items: Vec<T>, work: impl Fn(T) -> R + Send + Sync) -> Vec<R> {
-    if items.len() < 4 {
-        items.into_iter().map(work).collect()
-    } else {
-        items.into_par_iter().map(work).collect()
-    }
+    Load::heavy_if(items.len() >= 4).map(items, work)
 }
 
-/// Does the same work for the old and the new side of templates of about `bytes`.
-pub fn both_sides<T: Send, R: Send>(
-    [old, new]: [T; 2],
-    bytes: usize,
-    work: impl Fn(T) -> R + Sync,
-) -> [R; 2] {
-    // Past the size that AWS takes, two at once would double the memory that a runaway file
-    // needs before it is refused.
-    const WORTH_A_THREAD: RangeInclusive<usize> = 64 << 10..=1 << 20;
-
-    if !WORTH_A_THREAD.contains(&bytes) {
-        return [work(old), work(new)];
-    }
-    at_once(|| work(old), || work(new)).into()
+/// Whether the work on one stack is worth sharing out.
+#[derive(Clone, Copy)]
+pub enum Load {
+    Light,
+    Heavy,
 }
 
-/// Does each on a thread of its own, unless the cores are busy. A new thread often starts on its
-/// parent's core, and would wait there if the parent went on with the other half.
-pub fn at_once<A: Send, B: Send>(
-    first: impl FnOnce() -> A + Send,
-    second: impl FnOnce() -> B + Send,
-) -> (A, B) {
-    if rayon::current_thread_index().is_some() {
-        return (first(), second());
+impl Load {
+    /// For a template. Far past the size that AWS takes, two at once would double the memory that a
+    /// runaway file needs before it is refused.
+    pub fn of_bytes(count: usize) -> Self {
+        Self::heavy_if((64 << 10..=4 << 20).contains(&count))
     }
-    std::thread::scope(|scope| {
-        let threads = (scope.spawn(first), scope.spawn(second));
-        (joined(threads.0), joined(threads.1))
-    })
-}
 
-fn joined<T>(thread: ScopedJoinHandle<'_, T>) -> T {
-    thread
-        .join()
-        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    pub fn of_changes(count: usize) -> Self {
+        Self::heavy_if(count >= 50)
+    }
+
+    fn heavy_if(is_heavy: bool) -> Self {
+        if is_heavy { Self::Heavy } else { Self::Light }
+    }
+
+    /// Runs work that shares out its parts. That is quickest from one of the pool's own threads.
+    pub fn host<R: Send>(self, work: impl FnOnce() -> R + Send) -> R {
+        match self {
+            Self::Light => work(),
+            Self::Heavy => rayon::scope(|_| work()),
+        }
+    }
+
+    pub fn join<A: Send, B: Send>(
+        self,
+        first: impl FnOnce() -> A + Send,
+        second: impl FnOnce() -> B + Send,
+    ) -> (A, B) {
+        match self {
+            Self::Light => (first(), second()),
+            Self::Heavy => rayon::join(first, second),
+        }
+    }
+
+    /// Does the same for the old side and the new.
+    pub fn both<T: Send, R: Send>(
+        self,
+        [old, new]: [T; 2],
+        work: impl Fn(T) -> R + Sync,
+    ) -> [R; 2] {
+        self.join(|| work(old), || work(new)).into()
+    }
+
+    /// Keeps the order.
+    pub fn map<T: Send, R: Send>(
+        self,
+        items: Vec<T>,
+        work: impl Fn(T) -> R + Send + Sync,
+    ) -> Vec<R> {
+        match self {
+            Self::Light => items.into_iter().map(work).collect(),
+            Self::Heavy => items.into_par_iter().map(work).collect(),
+        }
+    }
+
+    /// Drops a large value without waiting for that.
+    pub fn discard(self, value: impl Send + 'static) {
+        if let Self::Heavy = self {
+            rayon::spawn(|| drop(value));
+        }
+    }
 }

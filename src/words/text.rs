@@ -193,7 +193,13 @@ pub fn before_hash(word: &str) -> Option<&str> {
 
 /// `split_once` for an ASCII separator. On paths, which are short and many, it is far quicker.
 pub fn cut(text: &str, separator: u8) -> Option<(&str, &str)> {
-    let at = memchr::memchr(separator, text.as_bytes())?;
+    let at = text.bytes().position(|byte| byte == separator)?;
+    Some((&text[..at], &text[at + 1..]))
+}
+
+/// The same for `rsplit_once`.
+pub fn cut_last(text: &str, separator: u8) -> Option<(&str, &str)> {
+    let at = text.bytes().rposition(|byte| byte == separator)?;
     Some((&text[..at], &text[at + 1..]))
 }
 

@@ -171,7 +171,7 @@ impl IamAction {
         let Self::Policy(name) = self else {
             return None;
         };
-        let listed = IAM.managed_policies.get(&name.key)?;
+        let listed = IAM.managed_policies.get(name.key.as_str())?;
         let excepted: Vec<_> = listed
             .iter()
             .filter_map(|action| action.strip_prefix('!'))

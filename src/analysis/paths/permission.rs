@@ -442,7 +442,7 @@ fn names(grant: &Grant, used: &Term) -> bool {
         return subject.resource == used.resource;
     }
     let arn = subject.key.trim_end_matches(['*', '/']);
-    arn.strip_suffix(&used.key)
+    arn.strip_suffix(used.key.as_str())
         .is_some_and(|start| start.is_empty() || start.ends_with(['/', ':']))
 }
 

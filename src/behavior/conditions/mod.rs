@@ -14,6 +14,7 @@ use super::situation::{Moment, Neighbors, Situation};
 use crate::value::Hole;
 use crate::value::{PropertyPath, Value};
 use crate::words::Truth;
+use crate::words::text::cut_last;
 use items::ItemPairs;
 
 impl Situation<'_> {
@@ -161,7 +162,7 @@ impl<'a> Question<'a> {
 
     /// That a hole is set says nothing of the fields inside it.
     fn is_below_hole(&self, values: fn(&Situation<'a>, &str) -> Vec<&'a Value>) -> bool {
-        let above = self.path.rsplit_once('/').filter(|(_, last)| *last != "*");
+        let above = cut_last(self.path, b'/').filter(|(_, last)| *last != "*");
         above.is_some_and(|(above, _)| {
             values(&self.situation, above)
                 .iter()

@@ -13,6 +13,7 @@ use foldhash::HashMap;
 
 pub use guesses::Guessable;
 pub use settings::Assignment;
+pub(super) use suspects::Suspects;
 
 use batches::{ParameterNames, batched};
 
@@ -60,12 +61,13 @@ impl Comparison<'_> {
         &self,
         mut main: Update,
         paired: &PairedSides<'_>,
+        suspects: Suspects,
     ) -> Result<Update> {
         let guessable = &paired.guessable;
         if guessable.is_empty() {
             return Ok(main);
         }
-        let scope = suspects::scope(paired, &main);
+        let scope = suspects.scope(&main);
         let open = self
             .evaluate_paired(&paired.with_values(&guessable.left_open()), scope)?
             .predict()?;
@@ -96,6 +98,7 @@ impl Comparison<'_> {
             }
         }
         main.variants.open_values = deciding_values(&open);
+        paired.new.template.load().discard(open);
         Ok(main)
     }
 

@@ -1,43 +1,54 @@
 //! The resources that could change under other values, so that the rest need no second evaluation.
 
-use foldhash::{HashMap, HashSet};
-use smol_str::SmolStr;
+use foldhash::HashMap;
 
 use crate::change::Update;
 use crate::change::comparison::PairedSides;
 use crate::document::{Entry, Node};
 use crate::template::{Scope, Template};
 
-pub fn scope(paired: &PairedSides<'_>, main: &Update) -> Scope {
-    let templates @ [old, new] = [&paired.old.template, &paired.new.template];
-    let has_same_values = paired.old.parameters.values == paired.new.parameters.values;
-    let has_same_definitions = ["Mappings", "Conditions"]
-        .iter()
-        .all(|section| are_alike(old.root().get(section), new.root().get(section)));
-    if !has_same_values || !has_same_definitions || templates.into_iter().any(reaches_further) {
-        return Scope::Everything;
+/// Those that the text of the templates gives away.
+pub struct Suspects(Scope);
+
+impl Suspects {
+    pub(in crate::change) fn of(paired: &PairedSides<'_>) -> Self {
+        let templates @ [old, new] = [&paired.old.template, &paired.new.template];
+        let has_same_values = paired.old.parameters.values == paired.new.parameters.values;
+        let has_same_definitions = ["Mappings", "Conditions"]
+            .iter()
+            .all(|section| are_alike(old.root().get(section), new.root().get(section)));
+        if paired.guessable.is_empty()
+            || !has_same_values
+            || !has_same_definitions
+            || templates.into_iter().any(reaches_further)
+        {
+            return Self(Scope::Everything);
+        }
+
+        let olds: HashMap<_, _> = resources(old)
+            .iter()
+            .map(|entry| (&entry.key, &entry.value))
+            .collect();
+        let suspects = resources(new).iter().filter(|Entry { key, value, .. }| {
+            !are_alike(olds.get(key).copied(), Some(value)) || has_branch_that_refers(value)
+        });
+        Self(Scope::Only(
+            suspects.map(|entry| entry.key.clone()).collect(),
+        ))
     }
 
-    let stacks = [main.old_stack(), main.new_stack()];
-    let switched_off = stacks
-        .into_iter()
-        .flat_map(|stack| stack.switched_off.keys());
-    let mut suspects: HashSet<SmolStr> = main
-        .changes
-        .keys()
-        .chain(switched_off)
-        .map(|id| id.as_str().into())
-        .collect();
-    let olds: HashMap<_, _> = resources(old)
-        .iter()
-        .map(|entry| (&entry.key, &entry.value))
-        .collect();
-    for Entry { key, value, .. } in resources(new) {
-        if !are_alike(olds.get(key).copied(), Some(value)) || has_branch_that_refers(value) {
-            suspects.insert(key.clone());
+    /// With those that change or are switched off under the report's own guesses.
+    pub fn scope(mut self, main: &Update) -> Scope {
+        if let Scope::Only(suspects) = &mut self.0 {
+            let stacks = [main.old_stack(), main.new_stack()];
+            let switched_off = stacks
+                .into_iter()
+                .flat_map(|stack| stack.switched_off.keys());
+            let ids = main.changes.keys().chain(switched_off);
+            suspects.extend(ids.map(|id| id.as_str().into()));
         }
+        self.0
     }
-    Scope::Only(suspects)
 }
 
 fn resources(template: &Template) -> &[Entry] {

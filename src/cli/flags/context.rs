@@ -10,7 +10,7 @@ use crate::pipeline::Bystander;
 use crate::sources::aws::Connection;
 use crate::sources::project::{Member, Pair, ProjectReader, ValuesFrom, paired};
 use crate::template::{Environment, Parameters};
-use crate::words::parallel::{both_sides, in_parallel};
+use crate::words::parallel::{Load, in_parallel};
 use crate::words::{Result, bail};
 
 #[derive(clap::Args)]
@@ -168,7 +168,7 @@ impl ContextFlags {
             (new, new_files, config, &sides.new_params),
         ];
         let bytes = new.metadata().map_or(0, |about| about.len() as usize);
-        let [olds, news] = both_sides(sides, bytes, |(path, files, config, params)| {
+        let [olds, news] = Load::of_bytes(bytes).both(sides, |(path, files, config, params)| {
             self.members(path, files, config, params.as_deref())
         });
         let mut olds = olds?;

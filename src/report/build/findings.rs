@@ -32,21 +32,19 @@ impl<'d, 'a> Judged<'d, 'a> {
         let others = elsewhere
             .iter()
             .map(|other| (&other.analysis, &other.drafts[..]));
-        let mut subjects = Vec::new();
-        let mut findings = Vec::new();
+        let mut all = Vec::new();
         for (analysis, drafts) in [(main, drafts)].into_iter().chain(others) {
-            for draft in drafts {
-                let open_values = main.update.variants.open_values.get(&draft.id);
-                subjects.push(Fingerprinted {
-                    draft,
-                    analysis: Some(analysis),
-                    open_values,
-                });
-                findings.push(in_update(analysis, draft));
-            }
+            all.extend(drafts.iter().map(|draft| (analysis, draft)));
         }
+        let subjects = all.iter().map(|&(analysis, draft)| Fingerprinted {
+            draft,
+            analysis: Some(analysis),
+            open_values: main.update.variants.open_values.get(&draft.id),
+        });
+        let load = main.update.load();
+        let mut findings = load.map(all.clone(), |(analysis, draft)| in_update(analysis, draft));
         recorded.restore(&mut findings);
-        let entries = subjects.into_iter().zip(findings).collect();
+        let entries = subjects.zip(findings).collect();
         let stacks = [main.update.old_stack(), main.update.new_stack()];
         Self::new(entries, main.settings, stacks, App::of_update(main))
     }

@@ -36,7 +36,10 @@ pub fn of_update<'a>(
 ) -> StackReport {
     let update = analysis.update;
     let rehearsal = Rehearsal::new(analysis, &found.drafts);
-    let mut judged = Judged::of_update(analysis, &found.drafts, elsewhere, recorded);
+    let (mut judged, (changes, access)) = update.load().join(
+        || Judged::of_update(analysis, &found.drafts, elsewhere, recorded),
+        || (changes::all(analysis, &found.drafts), access::all(analysis)),
+    );
     for (subject, finding) in judged
         .entries
         .iter_mut()
@@ -61,9 +64,9 @@ pub fn of_update<'a>(
         change_set,
         summary: summary::of_findings(&judged).unwrap_or_else(|| summary::of_changes(analysis)),
         outcome: rehearsal.outcome(),
-        changes: changes::all(analysis, &found.drafts),
+        changes,
         renames: analysis.renames.all.iter().map(changes::rename).collect(),
-        access: access::all(analysis),
+        access,
         unknowns: unknowns(&found.doubts, update.name()),
         remarks: distinct(update.remarks.iter().chain(&judged.remarks).cloned()),
         findings: judged.into_findings(),

@@ -156,15 +156,26 @@ fn least_secrecy<'a>(values: impl Iterator<Item = &'a Value>) -> HashMap<&'a Ori
 
 /// An input that flows only into environment variables and user data is as private as they are.
 pub fn mark_private_inputs(sides: &mut [Stack]) {
-    if sides.iter().all(|stack| stack.inputs.is_empty()) {
-        return;
-    }
-    let uses = sides
+    let inputs = sides.iter().flat_map(|stack| stack.inputs.keys());
+    let mut unsettled: HashSet<_> = inputs.filter(|origin| !origin.is_condition()).collect();
+    let mut used = HashSet::default();
+    for value in sides
         .iter()
-        .flat_map(|stack| stack.values().chain(stack.switched_off.values()));
-    let mut private = least_secrecy(uses);
-    private.retain(|origin, least| *least > Secrecy::Open && !origin.is_condition());
-    let private: Vec<Origin> = private.into_keys().cloned().collect();
+        .flat_map(|stack| stack.values().chain(stack.switched_off.values()))
+    {
+        if unsettled.is_empty() {
+            break;
+        }
+        value.walk(&mut |part| {
+            for origin in part.origins() {
+                match part.secrecy() {
+                    Secrecy::Open => unsettled.remove(origin),
+                    _ => used.insert(origin),
+                };
+            }
+        });
+    }
+    let private: Vec<Origin> = unsettled.intersection(&used).copied().cloned().collect();
     for stack in sides {
         for origin in &private {
             if let Some(value) = stack.inputs.get_mut(origin) {

@@ -90,10 +90,16 @@ fn text_at<'a>(entries: &'a [(SmolStr, Value)], key: &str) -> Option<&'a str> {
 /// Marks a value whose keys the user has named, where `StripeKey` is a secret.
 pub fn marked_variables(value: &Value) -> Value {
     match value.form {
+        _ if !value.any(&has_unmarked_variable) => value.clone(),
         Form::Map(_) => value
             .map_entries(|name, inner| marked_variables(inner).concealed(of_variable_name(name))),
         _ => value.map_children(marked_variables),
     }
+}
+
+fn has_unmarked_variable(value: &Value) -> bool {
+    let mut variables = value.entries().iter();
+    variables.any(|(name, inner)| of_variable_name(name) > inner.secrecy())
 }
 
 pub fn marked_list(mut items: Vec<Value>) -> Value {

@@ -3,7 +3,6 @@
 use std::cell::RefCell;
 
 use foldhash::HashMap;
-use smol_str::SmolStr;
 
 use super::Secrecy;
 use crate::words::text::alphanumeric;
@@ -74,33 +73,55 @@ const PRIVATE_NAMES: [&str; 6] = [
     "headervalue",
 ];
 
+/// What one name says, by who chose it.
+#[derive(Clone, Copy)]
+struct Judgment {
+    as_property: Secrecy,
+    as_variable: Secrecy,
+}
+
 thread_local! {
     // Templates repeat a few hundred names, and every key is asked about.
-    static JUDGED: RefCell<HashMap<SmolStr, Secrecy>> = RefCell::default();
+    static JUDGED: RefCell<HashMap<Box<str>, Judgment>> = RefCell::default();
+}
+
+impl Judgment {
+    fn of(name: &str) -> Self {
+        const MOST_REMEMBERED: usize = 10_000;
+
+        JUDGED.with_borrow_mut(|judged| {
+            if let Some(known) = judged.get(name) {
+                return *known;
+            }
+            let judgment = Self::new(name);
+            if judged.len() < MOST_REMEMBERED {
+                judged.insert(name.into(), judgment);
+            }
+            judgment
+        })
+    }
+
+    fn new(name: &str) -> Self {
+        let as_property = judge(name);
+        let as_variable = match as_property {
+            Secrecy::Open if is_unlocking_key(name) => Secrecy::Deduced,
+            secrecy => secrecy,
+        };
+        Self {
+            as_property,
+            as_variable,
+        }
+    }
 }
 
 /// For a name that AWS may have chosen, where a `Key` nearly always names an object or a column.
 pub fn of_name(name: &str) -> Secrecy {
-    const MOST_REMEMBERED: usize = 10_000;
-
-    JUDGED.with_borrow_mut(|judged| {
-        if let Some(secrecy) = judged.get(name) {
-            return *secrecy;
-        }
-        let secrecy = judge(name);
-        if judged.len() < MOST_REMEMBERED {
-            judged.insert(name.into(), secrecy);
-        }
-        secrecy
-    })
+    Judgment::of(name).as_property
 }
 
 /// For a name that the user chose: that of a variable, or of a custom resource's property.
 pub fn of_variable_name(name: &str) -> Secrecy {
-    match of_name(name) {
-        Secrecy::Open if is_unlocking_key(name) => Secrecy::Deduced,
-        secrecy => secrecy,
-    }
+    Judgment::of(name).as_variable
 }
 
 pub fn of_parameter_name(name: &str) -> Secrecy {

@@ -34,7 +34,9 @@ const SHORTEST_TOKEN: usize = 20;
 
 pub fn spells_out_credential(text: &str) -> bool {
     // Nearly every value is a name or an ARN, and is settled by these two quick tests.
-    let may_name_one = text.contains(['@', '=', '"', ' ']);
+    let may_name_one = text
+        .bytes()
+        .any(|byte| matches!(byte, b'@' | b'=' | b'"' | b' '));
     let may_be_one = text.len() >= SHORTEST_TOKEN && !text.starts_with("arn:");
     may_name_one && (names_credential(text) || url_rests(text).any(has_password_with_slash))
         || may_be_one && (is_token(text) || url_rests(text).any(holds_token))

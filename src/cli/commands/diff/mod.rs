@@ -244,6 +244,6 @@ fn config_or_default(path: &Path) -> Result<Config> {
 
 fn predicted(comparisons: Vec<Result<Comparison<'_>>>) -> Result<Run> {
     Run::of(in_parallel(comparisons, |comparison| {
-        Ok(comparison?.predict()?.into())
+        Ok(comparison?.into_update()?.into())
     }))
 }
