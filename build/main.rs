@@ -18,6 +18,10 @@ use database::Database;
 
 fn main() -> ExitCode {
     println!("cargo::rerun-if-changed=data");
+    // The loader would spend a fifth of a small run on moving the AWS SDK's tables into place.
+    if is_for_dynamic_glibc() {
+        println!("cargo::rustc-link-arg-bins=-no-pie");
+    }
     match build() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -25,6 +29,11 @@ fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+fn is_for_dynamic_glibc() -> bool {
+    let has = |name, word| env::var(name).is_ok_and(|value| value.contains(word));
+    has("TARGET", "linux-gnu") && !has("CARGO_CFG_TARGET_FEATURE", "crt-static")
 }
 
 fn build() -> Result<(), Box<dyn Error>> {

@@ -11,7 +11,7 @@ impl<'a> Analysis<'a> {
     pub fn doubts(&self) -> Vec<Doubt> {
         let mut doubts = self.update.doubts.clone();
         doubts.extend_from_slice(&self.rename_doubts);
-        doubts.extend_from_slice(&self.collisions.doubts);
+        doubts.extend_from_slice(&self.collisions().doubts);
         doubts.extend_from_slice(&self.surroundings.doubts);
         for change in self.changes() {
             if let Some(reason) = self.why_unseen(change) {

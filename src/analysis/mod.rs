@@ -55,7 +55,7 @@ pub use task_rollout::TaskRollout;
 pub use term::{Term, View};
 pub use validity::{DeadEnd, Defect, Invalid, Solecism, WrongAttribute};
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use crate::change::{Doubt, ResourceChange, Update};
 use crate::config::StackSettings;
@@ -88,13 +88,14 @@ pub struct Analysis<'a> {
     pub old_users: Graph,
     pub new_users: Graph,
     pub renames: Renames<'a>,
-    pub collisions: Collisions<'a>,
     pub changed_exports: Vec<ChangedExport<'a>>,
     pub guesses: Guesses<'a>,
     causes: Causes<'a>,
     rename_doubts: Vec<Doubt>,
+    collisions: OnceLock<Collisions<'a>>,
     access: OnceLock<Access>,
     /// Before and after.
+    grants: [OnceLock<Arc<[Grant]>>; 2],
     allowances: [OnceLock<Allowances>; 2],
     paths: Paths,
 }
@@ -135,13 +136,14 @@ impl<'a> Analysis<'a> {
             uses: setup.uses,
             old_users: linked.old_users,
             new_users: linked.new_users,
-            collisions: Collisions::find(update, &renames),
             changed_exports: exports::changed(update),
             guesses: Guesses::find(update),
             causes: Causes::find(update, &renames),
             renames,
             rename_doubts: linked.doubts,
+            collisions: OnceLock::new(),
             access: OnceLock::new(),
+            grants: Default::default(),
             allowances: Default::default(),
             paths: Paths::default(),
         }
@@ -172,6 +174,11 @@ impl<'a> Analysis<'a> {
         [old, new]
     }
 
+    pub fn collisions(&self) -> &Collisions<'a> {
+        self.collisions
+            .get_or_init(|| Collisions::find(self.update, &self.renames))
+    }
+
     pub fn changes(&self) -> impl Iterator<Item = &'a ResourceChange> + use<'a> {
         self.update.changes.values()
     }
@@ -184,7 +191,7 @@ impl<'a> Analysis<'a> {
     /// The same, without those on whose name the update fails before they are touched.
     pub fn deleted_or_left(&self) -> impl Iterator<Item = (&'a ResourceChange, &'a Resource)> {
         self.outgoing()
-            .filter(|(_, old)| !self.collisions.keeps_in_place(&old.id))
+            .filter(|(_, old)| !self.collisions().keeps_in_place(&old.id))
     }
 
     /// The change under which findings about a resource are filed: its removal, if it is renamed.

@@ -1,5 +1,6 @@
 //! The behavior database: what an edit does, what a type holds, and how it is named.
 
+mod companions;
 mod conditions;
 mod derive;
 mod effect;
@@ -40,6 +41,7 @@ pub struct Behavior {
     pub overlay: Overlay,
     /// Whether a handler of the stack's own decides what a change does.
     pub is_custom: bool,
+    read_together: OnceLock<Vec<Vec<String>>>,
 }
 
 /// Whether `Fn::GetAtt` reads any property of a type, beside its documented attributes.
@@ -75,6 +77,7 @@ impl Behavior {
             schema: Schema::parse(schema),
             overlay: serde_json::from_str(overlay).expect("the build reads every row"),
             is_custom: name == CUSTOM_RESOURCE || name.starts_with(CUSTOM_PREFIX),
+            read_together: OnceLock::new(),
         }
     }
 

@@ -30,6 +30,7 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Review a change set, on AWS or saved in a file
     #[command(after_help = examples(&[

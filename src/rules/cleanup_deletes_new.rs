@@ -78,7 +78,7 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
 }
 
 fn taken_over<'a>(analysis: &Analysis<'a>) -> impl Iterator<Item = SharedSlot<'a>> {
-    analysis.collisions.found.iter().filter_map(|collision| {
+    analysis.collisions().found.iter().filter_map(|collision| {
         let row = collision.claim.row.filter(|row| row.cleanup)?;
         Some(SharedSlot {
             going: collision.holder,

@@ -61,7 +61,7 @@ fn is_worth_a_doubt(change: &ResourceChange, row: &HazardRow) -> bool {
     }
 }
 
-fn is_occasion(analysis: &Analysis<'_>, change: &ResourceChange, row: &HazardRow) -> bool {
+fn is_occasion<'a>(analysis: &Analysis<'a>, change: &'a ResourceChange, row: &HazardRow) -> bool {
     match row.on {
         // A resource that is replaced is created afresh, so nothing is edited in place.
         Occasion::Edit => change.both().is_some() && !change.impact.surely_loses_old(),

@@ -23,7 +23,7 @@ const CUSTOM_NAMED: &str =
 
 fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
     hazards::report(analysis, findings);
-    for collision in &analysis.collisions.found {
+    for collision in &analysis.collisions().found {
         match collision.obstruction {
             Obstruction::Deployed if collision.claim.can_be_taken_over() => {}
             Obstruction::Deployed => report(analysis, collision, findings),

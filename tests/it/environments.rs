@@ -89,6 +89,39 @@ fn a_replacement_reaches_a_branch_that_the_default_does_not_take() {
 }
 
 #[test]
+fn an_edit_meets_what_only_production_sets_beside_it() {
+    let instance = |version: &str| {
+        format!(
+            "  Db: {{Type: AWS::RDS::DBInstance, Properties: {{Engine: postgres, EngineVersion: '{version}', \
+         AllowMajorVersionUpgrade: !If [Prod, false, true]}}}}\n"
+        )
+    };
+    let report = sandbox(&instance("15.4"), &instance("16.1")).diff();
+    assert!(
+        report
+            .findings()
+            .contains(&"stop update-rejected Db".to_owned()),
+        "{:?}",
+        report.findings()
+    );
+}
+
+#[test]
+fn a_deny_that_production_lacks_does_not_fence_a_new_grant() {
+    let policy = |principal: &str| {
+        format!(
+            "  Files: {{Type: AWS::S3::Bucket}}\n  Readers: {{Type: AWS::S3::BucketPolicy, Properties: {{Bucket: !Ref Files, PolicyDocument: {{Statement: [\
+         {{Effect: Allow, Principal: {principal}, Action: 's3:GetObject', Resource: !Sub '${{Files.Arn}}/*'}}, \
+         !If [Prod, !Ref 'AWS::NoValue', {{Effect: Deny, Principal: '*', Action: 's3:*', Resource: !Sub '${{Files.Arn}}/*', \
+         Condition: {{StringNotEquals: {{'aws:SourceVpce': vpce-1}}}}}}]]}}}}}}\n"
+        )
+    };
+    let report = sandbox(&policy("{Service: sns.amazonaws.com}"), &policy("'*'")).diff();
+    assert_eq!(report.findings(), ["stop access-widened Readers"]);
+    assert_eq!(*environments(&report), json!(["Env=prod"]));
+}
+
+#[test]
 fn a_policy_that_holds_only_by_default_does_not_cover_production() {
     let queue = "  Jobs: {Type: AWS::SQS::Queue, DeletionPolicy: !If [Prod, Delete, Retain]}";
     let report = sandbox(queue, "").diff();

@@ -24,6 +24,7 @@ mod forges;
 mod formats;
 mod generated;
 mod git;
+mod guesses;
 mod incidents;
 mod inputs;
 mod install;

@@ -7,6 +7,8 @@ mod rights;
 mod text_policy;
 mod widening;
 
+use std::sync::Arc;
+
 use foldhash::{HashMap, HashSet};
 
 pub use grant::{Grant, IamAction, Verb};
@@ -16,7 +18,8 @@ pub use rights::Allowances;
 pub use text_policy::parsed as parsed_policy;
 pub use widening::{Widened, Widening};
 
-use super::{Analysis, View};
+use super::Analysis;
+use crate::behavior::Moment;
 use crate::template::Resource;
 use crate::words::distinct;
 
@@ -28,8 +31,8 @@ pub struct Access {
 
 /// All of one kind on both sides, and how the two differ.
 pub struct Shift<T> {
-    pub old: Vec<T>,
-    pub new: Vec<T>,
+    pub old: Arc<[T]>,
+    pub new: Arc<[T]>,
     /// What nothing on the old side covers.
     pub gained: Vec<T>,
     pub lost: Vec<T>,
@@ -38,8 +41,8 @@ pub struct Shift<T> {
 impl<T> Default for Shift<T> {
     fn default() -> Self {
         Self {
-            old: Vec::new(),
-            new: Vec::new(),
+            old: Arc::default(),
+            new: Arc::default(),
             gained: Vec::new(),
             lost: Vec::new(),
         }
@@ -80,7 +83,7 @@ impl Right for Opening {
 }
 
 impl<T: Right> Shift<T> {
-    fn between([old, new]: [Vec<T>; 2]) -> Self {
+    fn between([old, new]: [Arc<[T]>; 2]) -> Self {
         Self {
             gained: beyond(&new, &old),
             lost: beyond(&old, &new),
@@ -134,16 +137,23 @@ fn beyond_what_stays<T: Right>(own: &[T], others: &[T], unmatched: &[T]) -> Vec<
 impl<'a> Analysis<'a> {
     pub fn access(&self) -> &Access {
         self.access.get_or_init(|| Access {
-            grants: self.shift(policies::has_policies, policies::grants_in),
-            openings: self.shift(has_firewall_rules, openings::openings_in),
+            grants: self.shift(policies::has_policies, |moment| self.grants(moment).clone()),
+            openings: self.shift(has_firewall_rules, |moment| {
+                openings::openings_in(self.views()[moment as usize]).into()
+            }),
         })
+    }
+
+    fn grants(&self, moment: Moment) -> &Arc<[Grant]> {
+        let side = moment as usize;
+        self.grants[side].get_or_init(|| grants_in(self.views()[side]).into())
     }
 
     /// Empty where nothing that holds such rights, or is given them, changes.
     fn shift<T: Right>(
         &self,
         holds: fn(&Resource) -> bool,
-        read: fn(View<'_, '_>) -> Vec<T>,
+        read: impl Fn(Moment) -> Arc<[T]>,
     ) -> Shift<T> {
         let refers_to_holder = |value: &crate::value::Value| {
             value.any_reference(&|reference| {
@@ -166,7 +176,7 @@ impl<'a> Analysis<'a> {
         if !is_touched || !self.update.sides.has_templates() && !self.changes().all(is_seen_whole) {
             return Shift::default();
         }
-        Shift::between(self.views().map(read))
+        Shift::between([Moment::Before, Moment::After].map(read))
     }
 }
 

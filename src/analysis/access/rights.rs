@@ -2,14 +2,14 @@
 
 use foldhash::HashMap;
 
-use super::{Grant, IamAction, Verb, policies};
+use super::{Grant, IamAction, Verb};
 use crate::analysis::Analysis;
 use crate::behavior::{Moment, Rights};
 use crate::value::Value;
 use crate::words::{LogicalId, Truth};
 
-/// What one side allows each of its resources.
-pub struct Allowances(HashMap<LogicalId, Vec<Grant>>);
+/// What one side allows each of its resources, as positions among its grants.
+pub struct Allowances(HashMap<LogicalId, Vec<usize>>);
 
 impl Rights for Analysis<'_> {
     fn allows(&self, moment: Moment, role: &LogicalId, action: &str, on: &Value) -> Truth {
@@ -17,11 +17,13 @@ impl Rights for Analysis<'_> {
         let Some(declared) = view.stack.resource(role).filter(|own| own.is_role()) else {
             return Truth::Maybe;
         };
-        let Allowances(by_role) = self.allowances[moment as usize]
-            .get_or_init(|| Allowances::of(policies::grants_in(view)));
+        let all = self.grants(moment);
+        let Allowances(by_role) =
+            self.allowances[moment as usize].get_or_init(|| Allowances::of(all));
         let target = on.target().map(|id| view.id(id));
-        let grants = by_role.get(&view.id(role)).into_iter().flatten();
-        let answers = grants
+        let positions = by_role.get(&view.id(role)).into_iter().flatten();
+        let answers = positions
+            .map(|&position| &all[position])
             .filter(|grant| may_be_on(grant, target.as_ref()))
             .map(|grant| has(grant, &IamAction::named(action)));
         let is_seen_whole =
@@ -31,11 +33,11 @@ impl Rights for Analysis<'_> {
 }
 
 impl Allowances {
-    fn of(grants: Vec<Grant>) -> Self {
+    fn of(grants: &[Grant]) -> Self {
         let mut by_role: HashMap<_, Vec<_>> = HashMap::default();
-        for grant in grants.into_iter().filter(|grant| grant.verb == Verb::Allow) {
-            if let Some(role) = grant.who.resource.clone() {
-                by_role.entry(role).or_default().push(grant);
+        for (position, grant) in grants.iter().enumerate() {
+            if let (Verb::Allow, Some(role)) = (grant.verb, &grant.who.resource) {
+                by_role.entry(role.clone()).or_default().push(position);
             }
         }
         Self(by_role)

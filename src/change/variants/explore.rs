@@ -79,6 +79,12 @@ impl Explorer<'_> {
             if let Some((old, new)) = change.both() {
                 self.differences([&old.properties, &new.properties], &given);
                 self.differences([&old.attributes, &new.attributes], &given);
+                // What an edit does can depend on properties that stay as they are.
+                for edit in change.property_edits() {
+                    for name in new.behavior.companions_of(edit.path.property()) {
+                        self.every_case(new.properties.get(name), &given);
+                    }
+                }
             }
             // What a loss costs depends on policies and protection, which need not change.
             if let Some(old) = change.outgoing().filter(|old| old.data().is_some()) {
@@ -132,6 +138,10 @@ impl Explorer<'_> {
     fn differences(&mut self, pair @ [old, new]: [&Value; 2], given: &Assignment) {
         if !self.differs(pair) {
             return;
+        }
+        // The items of a list act together, as a policy's statements do.
+        if new.is_list() {
+            self.every_case(new, given);
         }
         match (&old.form, &new.form) {
             (Form::Map(_), Form::Map(_)) => {

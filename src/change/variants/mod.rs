@@ -6,6 +6,7 @@
 mod batches;
 mod explore;
 mod guesses;
+mod plain;
 mod settings;
 mod suspects;
 
@@ -67,10 +68,16 @@ impl Comparison<'_> {
         if guessable.is_empty() {
             return Ok(main);
         }
-        let scope = suspects.scope(&main);
-        let open = self
-            .evaluate_paired(&paired.with_values(&guessable.left_open()), scope)?
-            .predict()?;
+        let suspects = suspects.with_those_of(&main);
+        if suspects.are_plain(paired) {
+            debug_assert!(
+                self.left_open(paired, suspects)
+                    .iter()
+                    .all(|open| explore::trials(open, &main, guessable).is_empty())
+            );
+            return Ok(main);
+        }
+        let open = self.left_open(paired, suspects)?;
 
         let mut trials = explore::trials(&open, &main, guessable);
         trials.sort_by_key(|trial| !trial.values.is_production());
@@ -100,6 +107,11 @@ impl Comparison<'_> {
         main.variants.open_values = deciding_values(&open);
         paired.new.template.load().discard(open);
         Ok(main)
+    }
+
+    fn left_open(&self, paired: &PairedSides<'_>, suspects: Suspects) -> Result<Update> {
+        let open = paired.with_values(&paired.guessable.left_open());
+        self.evaluate_paired(&open, suspects.scope())?.predict()
     }
 
     fn variant(&self, paired: &PairedSides<'_>, values: Assignment) -> Result<Variant> {

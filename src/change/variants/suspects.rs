@@ -1,7 +1,9 @@
 //! The resources that could change under other values, so that the rest need no second evaluation.
 
 use foldhash::HashMap;
+use smol_str::SmolStr;
 
+use super::plain::is_plain_resource;
 use crate::change::Update;
 use crate::change::comparison::PairedSides;
 use crate::document::{Entry, Node};
@@ -14,9 +16,7 @@ impl Suspects {
     pub(in crate::change) fn of(paired: &PairedSides<'_>) -> Self {
         let templates @ [old, new] = [&paired.old.template, &paired.new.template];
         let has_same_values = paired.old.parameters.values == paired.new.parameters.values;
-        let has_same_definitions = ["Mappings", "Conditions"]
-            .iter()
-            .all(|section| are_alike(old.root().get(section), new.root().get(section)));
+        let has_same_definitions = have_alike(["Mappings", "Conditions"], templates);
         if paired.guessable.is_empty()
             || !has_same_values
             || !has_same_definitions
@@ -25,10 +25,7 @@ impl Suspects {
             return Self(Scope::Everything);
         }
 
-        let olds: HashMap<_, _> = resources(old)
-            .iter()
-            .map(|entry| (&entry.key, &entry.value))
-            .collect();
+        let olds = resources_by_id(old);
         let suspects = resources(new).iter().filter(|Entry { key, value, .. }| {
             !are_alike(olds.get(key).copied(), Some(value)) || has_branch_that_refers(value)
         });
@@ -38,7 +35,7 @@ impl Suspects {
     }
 
     /// With those that change or are switched off under the report's own guesses.
-    pub fn scope(mut self, main: &Update) -> Scope {
+    pub fn with_those_of(mut self, main: &Update) -> Self {
         if let Scope::Only(suspects) = &mut self.0 {
             let stacks = [main.old_stack(), main.new_stack()];
             let switched_off = stacks
@@ -47,8 +44,36 @@ impl Suspects {
             let ids = main.changes.keys().chain(switched_off);
             suspects.extend(ids.map(|id| id.as_str().into()));
         }
+        self
+    }
+
+    /// Whether the text shows already that no other values need a trial.
+    pub(in crate::change) fn are_plain(&self, paired: &PairedSides<'_>) -> bool {
+        let Scope::Only(suspects) = &self.0 else {
+            return false;
+        };
+        let templates = [&paired.old.template, &paired.new.template];
+        let by_id = templates.map(resources_by_id);
+        have_alike(["Parameters", "Outputs"], templates)
+            && suspects.iter().all(|id| {
+                let entries = by_id.each_ref().map(|all| all.get(id).copied());
+                is_plain_resource(entries, &paired.guessable)
+            })
+    }
+
+    pub fn scope(self) -> Scope {
         self.0
     }
+}
+
+fn have_alike(sections: [&str; 2], [old, new]: [&Template; 2]) -> bool {
+    let mut sections = sections.into_iter();
+    sections.all(|section| are_alike(old.root().get(section), new.root().get(section)))
+}
+
+fn resources_by_id(template: &Template) -> HashMap<&SmolStr, &Node> {
+    let entries = resources(template).iter();
+    entries.map(|entry| (&entry.key, &entry.value)).collect()
 }
 
 fn resources(template: &Template) -> &[Entry] {

@@ -24,7 +24,7 @@ use crate::words::Result;
 use crate::words::parallel::in_parallel;
 use report::ReportFlags;
 
-/// Those of `review`, `plan`, `diff` and `audit`, with their way from stacks to an exit status.
+// Those of `review`, `plan`, `diff` and `audit`. A doc comment would become their help text.
 #[derive(clap::Args)]
 pub struct CommonFlags {
     #[command(flatten)]

@@ -120,7 +120,7 @@ fn is_fixture(analysis: &Analysis<'_>, old: &Resource) -> bool {
             .any(|policy| policy.of(old).fate == Fate::Retained)
 }
 
-fn transfer(analysis: &Analysis<'_>, draft: &Draft<'_>) -> Option<Transfer> {
+fn transfer<'a>(analysis: &Analysis<'a>, draft: &Draft<'a>) -> Option<Transfer> {
     let change = draft
         .change
         .filter(|_| draft.rule == RuleId::DataLeftBehind)?;
@@ -133,7 +133,7 @@ fn transfer(analysis: &Analysis<'_>, draft: &Draft<'_>) -> Option<Transfer> {
 }
 
 fn remedies<'a>(analysis: &Analysis<'a>, draft: &Draft<'a>) -> Vec<Remedy> {
-    let mut collisions = analysis.collisions.found.iter();
+    let mut collisions = analysis.collisions().found.iter();
     let collision = collisions.find(|own| {
         matches!(own.obstruction, Obstruction::Deployed)
             && matches!(

@@ -120,7 +120,7 @@ impl<'s, 'a> Rehearsal<'s, 'a> {
         events
     }
 
-    fn cleaned_up(&self, change: &ResourceChange, is_blocked: bool) -> Event {
+    fn cleaned_up(&self, change: &'a ResourceChange, is_blocked: bool) -> Event {
         let (action, what) = match self.analysis.fate(change) {
             _ if is_blocked => (
                 EventAction::Leave,
