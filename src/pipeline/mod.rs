@@ -219,7 +219,6 @@ impl Run {
             .filter_map(|job| job.task.deployed().synthesis.as_ref())
         {
             synthesis.traces();
-            synthesis.flags();
         }
     }
 

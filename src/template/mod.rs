@@ -19,7 +19,7 @@ mod unseen;
 
 use std::path::Path;
 
-pub use cdk::{BootstrapRole, Frame, Language, Synthesis};
+pub use cdk::{BootstrapRole, FeatureFlags, Frame, Language, Synthesis};
 pub use environment::{Environment, names_production};
 pub use evaluate::is_from_ssm;
 pub use fault::{Disagreement, Fault, Flaw, Misuse, Quota};

@@ -110,7 +110,8 @@ fn an_edit_meets_what_only_production_sets_beside_it() {
 fn a_deny_that_production_lacks_does_not_fence_a_new_grant() {
     let policy = |principal: &str| {
         format!(
-            "  Files: {{Type: AWS::S3::Bucket}}\n  Readers: {{Type: AWS::S3::BucketPolicy, Properties: {{Bucket: !Ref Files, PolicyDocument: {{Statement: [\
+            "  Files: {{Type: AWS::S3::Bucket, Properties: {{PublicAccessBlockConfiguration: {{BlockPublicPolicy: false}}}}}}\n  \
+             Readers: {{Type: AWS::S3::BucketPolicy, Properties: {{Bucket: !Ref Files, PolicyDocument: {{Statement: [\
          {{Effect: Allow, Principal: {principal}, Action: 's3:GetObject', Resource: !Sub '${{Files.Arn}}/*'}}, \
          !If [Prod, !Ref 'AWS::NoValue', {{Effect: Deny, Principal: '*', Action: 's3:*', Resource: !Sub '${{Files.Arn}}/*', \
          Condition: {{StringNotEquals: {{'aws:SourceVpce': vpce-1}}}}}}]]}}}}}}\n"

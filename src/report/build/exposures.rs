@@ -9,10 +9,13 @@ use crate::value::PropertyPath;
 pub fn all(survey: &Survey<'_>) -> Vec<Exposure> {
     let app = App::of_audit(survey.stack);
     let stakes = survey.stakes();
-    stakes.iter().map(|stake| exposure(stake, app)).collect()
+    stakes
+        .iter()
+        .map(|stake| exposure(stake, app.as_ref()))
+        .collect()
 }
 
-fn exposure(stake: &Stake<'_>, app: Option<App<'_, '_>>) -> Exposure {
+fn exposure(stake: &Stake<'_>, app: Option<&App<'_, '_>>) -> Exposure {
     let resource = stake.resource;
     Exposure {
         id: resource.id.to_string(),

@@ -1,9 +1,8 @@
 //! The feature flags that an app sets, as its manifest reports them.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
-use crate::document::{Disk, Document};
+use crate::document::Node;
 
 const REPORT: &str = "aws-cdk-lib/feature-flag-report";
 
@@ -12,17 +11,9 @@ const REPORT: &str = "aws-cdk-lib/feature-flag-report";
 pub struct FeatureFlags(BTreeMap<String, String>);
 
 impl FeatureFlags {
-    /// A stage's assembly lies inside the app's, which has the report. Older releases write none.
-    pub fn around(folder: &Path) -> Option<Self> {
-        let manifests = folder
-            .ancestors()
-            .map(|own| Document::read(&Disk, &own.join("manifest.json")));
-        let outermost = manifests.map_while(Result::ok).last()?;
-        let report = outermost
-            .root
-            .get("artifacts")?
-            .get(REPORT)?
-            .get("properties")?;
+    /// Older releases write no report.
+    pub fn of_manifest(manifest: &Node) -> Option<Self> {
+        let report = manifest.get("artifacts")?.get(REPORT)?.get("properties")?;
         let flags = report.entries_of("flags").iter();
         let set = flags.filter_map(|flag| {
             Some((flag.key.to_string(), flag.value.get("userValue")?.to_json()))

@@ -6,12 +6,12 @@ mod traces;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 pub use traces::{Frame, Language};
 
 use crate::document::{Disk, Document, Node, absolute};
-use flags::FeatureFlags;
+pub use flags::FeatureFlags;
 use traces::Traces;
 
 /// A stack's entry in the manifest of a cloud assembly.
@@ -29,10 +29,11 @@ pub struct Synthesis {
     pub execution_role: Option<BootstrapRole>,
     /// The one that holds the manifest.
     pub folder: PathBuf,
+    /// Those of the whole app.
+    pub flags: Option<Arc<FeatureFlags>>,
     metadata: Option<Node>,
     metadata_file: Option<PathBuf>,
     traces: OnceLock<Traces>,
-    flags: OnceLock<Option<FeatureFlags>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -43,7 +44,12 @@ pub struct BootstrapRole {
 }
 
 impl Synthesis {
-    pub fn new(id: &str, artifact: &Node, folder: PathBuf) -> Self {
+    pub fn new(
+        id: &str,
+        artifact: &Node,
+        folder: PathBuf,
+        flags: Option<Arc<FeatureFlags>>,
+    ) -> Self {
         let nothing = Node::map([], artifact.span);
         let properties = artifact.get("properties").unwrap_or(&nothing);
         let lookup = properties.get("lookupRole").unwrap_or(&nothing);
@@ -65,7 +71,7 @@ impl Synthesis {
                 .map(|name| folder.join(name)),
             folder,
             traces: OnceLock::new(),
-            flags: OnceLock::new(),
+            flags,
         }
     }
 
@@ -103,16 +109,6 @@ impl Synthesis {
             .language()
             .or_else(by_command)
             .unwrap_or_default()
-    }
-
-    pub fn flags(&self) -> Option<&FeatureFlags> {
-        let is_on_disk = !self.folder.as_os_str().is_empty();
-        let read = || {
-            is_on_disk
-                .then(|| FeatureFlags::around(&self.folder))
-                .flatten()
-        };
-        self.flags.get_or_init(read).as_ref()
     }
 
     /// Read on first use, since only a finding needs them. Without them it stays in the template.

@@ -128,12 +128,13 @@ impl<'a> App<'_, 'a> {
 
     /// The other parts of its construct. One that is left to go can take the data with it.
     fn renamed_with(&self, resource: &'a Resource) -> Vec<&'a str> {
-        let renames = self.analysis.iter().flat_map(|own| &own.renames.all);
-        let others = renames
-            .map(|rename| rename.new)
-            .filter(|new| new.id != resource.id);
-        let parts = others.filter(|new| self.owner(new) == self.owner(resource));
-        parts.map(|new| self.name(new)).collect()
+        let is_renamed = |id| {
+            self.analysis
+                .is_some_and(|own| own.renames.old_id(id) != id)
+        };
+        let parts = self.parts_of(self.owner(resource)).new.iter();
+        let others = parts.filter(|new| new.id != resource.id && is_renamed(&new.id));
+        others.map(|new| self.name(new)).collect()
     }
 
     fn keep_export(&self, id: &LogicalId) -> Option<String> {

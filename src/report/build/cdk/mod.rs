@@ -4,6 +4,7 @@ mod advice;
 mod code;
 mod names;
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
@@ -23,18 +24,31 @@ pub const NO_TRACES: &str = "the cloud assembly has no stack traces of the app's
     point at templates; synthesize with CDK_DEBUG=true";
 
 /// A stack that the CDK makes, before and after. In an audit the two are one.
-#[derive(Clone, Copy)]
 pub struct App<'s, 'a> {
     old: &'a Stack,
     new: &'a Stack,
     analysis: Option<&'s Analysis<'a>>,
+    /// Built on first use, since that reads the traces.
+    parts: OnceCell<HashMap<&'a str, Generated<'a>>>,
+}
+
+/// The resources that one construct of the app's code makes.
+#[derive(Default)]
+struct Generated<'a> {
+    old: Vec<&'a Resource>,
+    new: Vec<&'a Resource>,
 }
 
 impl<'s, 'a> App<'s, 'a> {
     pub fn of_update(analysis: &'s Analysis<'a>) -> Option<Self> {
         let [old, new] = [analysis.update.old_stack(), analysis.update.new_stack()];
         let analysis = Some(analysis);
-        (old.is_synthesized() || new.is_synthesized()).then_some(Self { old, new, analysis })
+        (old.is_synthesized() || new.is_synthesized()).then_some(Self {
+            old,
+            new,
+            analysis,
+            parts: OnceCell::new(),
+        })
     }
 
     pub fn of_audit(stack: &'a Stack) -> Option<Self> {
@@ -42,6 +56,7 @@ impl<'s, 'a> App<'s, 'a> {
             old: stack,
             new: stack,
             analysis: None,
+            parts: OnceCell::new(),
         })
     }
 
@@ -94,6 +109,25 @@ impl<'s, 'a> App<'s, 'a> {
         self.generator(resource).unwrap_or(self.name(resource))
     }
 
+    fn parts_of(&self, owner: &str) -> &Generated<'a> {
+        static NONE: Generated<'_> = Generated {
+            old: Vec::new(),
+            new: Vec::new(),
+        };
+
+        let by_owner = self.parts.get_or_init(|| {
+            let mut by_owner: HashMap<_, Generated<'_>> = HashMap::default();
+            for old in self.old.all() {
+                by_owner.entry(self.owner(old)).or_default().old.push(old);
+            }
+            for new in self.new.all() {
+                by_owner.entry(self.owner(new)).or_default().new.push(new);
+            }
+            by_owner
+        });
+        by_owner.get(owner).unwrap_or(&NONE)
+    }
+
     /// Puts a finding in the terms of the app.
     pub fn adapt(&self, draft: &Draft<'a>, finding: &mut Finding) {
         let own = self.resource(&draft.id);
@@ -141,7 +175,7 @@ impl<'s, 'a> App<'s, 'a> {
                 format!("the code of {owner}, which was at that line, was deleted from the app")
             }
             (causes::IS_GONE, Some(owner)) => {
-                let others = self.along_with(resource, self.old, self.new);
+                let others = self.along_with(resource, &self.parts_of(owner).old, self.new);
                 format!(
                     "{} makes {owner} drop it{others}",
                     self.unseen_edit("a changed or deleted prop or call")
@@ -151,7 +185,7 @@ impl<'s, 'a> App<'s, 'a> {
                 format!("{owner} is new in the app, and generates it")
             }
             (causes::IS_NEW, Some(owner)) => {
-                let others = self.along_with(resource, self.new, self.old);
+                let others = self.along_with(resource, &self.parts_of(owner).new, self.old);
                 format!(
                     "{} makes {owner} generate it{others}",
                     self.unseen_edit("a new or changed prop or call")
@@ -168,12 +202,12 @@ impl<'s, 'a> App<'s, 'a> {
     }
 
     fn is_new_construct(&self, owner: &str) -> bool {
-        self.old.all().all(|own| self.owner(own) != owner)
+        self.parts_of(owner).old.is_empty()
     }
 
     /// An assembly does not show the code, but it does show a feature flag that changes.
     fn unseen_edit(&self, in_the_code: &str) -> String {
-        let [old, new] = [self.old, self.new].map(|side| side.synthesis.as_ref()?.flags());
+        let [old, new] = [self.old, self.new].map(|side| side.synthesis.as_ref()?.flags.as_deref());
         let changed = old.zip(new).map(|(old, new)| new.changed_since(old));
         match &changed.unwrap_or_default()[..] {
             [] => in_the_code.to_owned(),
@@ -186,13 +220,14 @@ impl<'s, 'a> App<'s, 'a> {
     }
 
     /// The others of its construct that only one side has, its own type first. They hint at the edit.
-    fn along_with(&self, resource: &'a Resource, side: &'a Stack, other_side: &Stack) -> String {
-        let alone = side
-            .all()
-            .filter(|own| !other_side.has(&own.id) && own.id != resource.id);
-        let mut kin: Vec<_> = alone
-            .filter(|own| self.owner(own) == self.owner(resource))
-            .collect();
+    fn along_with(
+        &self,
+        resource: &Resource,
+        parts: &[&'a Resource],
+        other_side: &Stack,
+    ) -> String {
+        let mut kin = parts.to_vec();
+        kin.retain(|own| !other_side.has(&own.id) && own.id != resource.id);
         kin.sort_by_key(|own| own.kind != resource.kind);
         match &kin[..] {
             [] => String::new(),
@@ -238,7 +273,7 @@ impl<'s, 'a> App<'s, 'a> {
         let generator = self
             .generator(resource)
             .filter(|_| !self.new.has(&resource.id))?;
-        self.new.all().find(|own| self.owner(own) == generator)
+        self.parts_of(generator).new.first().copied()
     }
 
     fn behind_output(&self, id: &LogicalId) -> Option<&'a Resource> {

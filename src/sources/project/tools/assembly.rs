@@ -10,7 +10,7 @@ use crate::sources::project::member::ValueSet;
 use crate::sources::project::scan::{EVERY_TEMPLATE, Filter, TemplateFile};
 use crate::sources::project::tree::Tree;
 use crate::sources::project::{Member, ProjectReader, ValuesFrom};
-use crate::template::{Environment, Parameters, Side, Synthesis, Template};
+use crate::template::{Environment, FeatureFlags, Parameters, Side, Synthesis, Template};
 use crate::words::parallel::in_parallel;
 use crate::words::text::listed;
 use crate::words::{Result, bail};
@@ -33,15 +33,16 @@ impl<'a> ProjectReader<'a, '_> {
         {
             let folder = folder_of(manifest);
             paths.retain(|path| !path.starts_with(folder));
+            let flags = flags_around(folder, &manifests).map(Arc::new);
             let artifacts = manifest.root.entries_of("artifacts").iter();
             stacks.extend(
                 artifacts
                     .filter(|artifact| is_stack(artifact))
-                    .map(|stack| (folder, stack)),
+                    .map(|stack| (folder, stack, flags.clone())),
             );
         }
-        let members = in_parallel(stacks, |(folder, stack)| {
-            self.artifact(folder, stack, is_wanted)
+        let members = in_parallel(stacks, |(folder, stack, flags)| {
+            self.artifact(folder, stack, flags, is_wanted)
         });
         members.into_iter().flatten().collect()
     }
@@ -50,12 +51,13 @@ impl<'a> ProjectReader<'a, '_> {
         &self,
         folder: &Path,
         artifact: &Entry,
+        flags: Option<Arc<FeatureFlags>>,
         is_wanted: Filter<'_>,
     ) -> Option<Member<'a>> {
         let properties = artifact.value.get("properties")?;
         let name = properties.text_of("stackName").unwrap_or(&artifact.key);
         let path = normalized(&folder.join(properties.text_of("templateFile")?));
-        let synthesis = Synthesis::new(&artifact.key, &artifact.value, folder.to_owned());
+        let synthesis = Synthesis::new(&artifact.key, &artifact.value, folder.to_owned(), flags);
         if !self.is_chosen(name, &synthesis.display_name) {
             return None;
         }
@@ -148,6 +150,14 @@ fn is_manifest(Document { root, .. }: &Document) -> bool {
 fn folder_of(manifest: &Document) -> &Path {
     let path = manifest.source.path.as_deref();
     path.and_then(Path::parent).unwrap_or(Path::new(""))
+}
+
+/// A stage's assembly lies inside the app's, which has the report.
+fn flags_around(folder: &Path, manifests: &[Document]) -> Option<FeatureFlags> {
+    let mut around = manifests
+        .iter()
+        .filter(|own| folder.starts_with(folder_of(own)));
+    around.find_map(|manifest| FeatureFlags::of_manifest(&manifest.root))
 }
 
 /// The CDK does not clear its folder, so a stage that the app no longer has stays in it.
