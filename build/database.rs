@@ -1,6 +1,5 @@
 //! The schemas and the overlay's rows, by type.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use serde_json::{Value as Json, json};
@@ -171,41 +170,6 @@ impl Database {
         self.types.keys()
     }
 
-    /// Offsets into two strings, since a table of `&str` would need relocating at start-up.
-    pub fn to_rust(&self) -> String {
-        let mut all: Vec<_> = self
-            .type_names()
-            .map(|name| (name, self.with_inherited(name)))
-            .collect();
-        // The types with most rows are the most used. Side by side, they take few pages of memory.
-        all.sort_by_key(|(_, facts)| Reverse(facts.tables.values().map(Vec::len).sum::<usize>()));
-
-        let mut names = String::new();
-        let mut text = String::new();
-        let mut offsets = BTreeMap::new();
-        let mut id_prefixes = Vec::new();
-        for (name, Facts { schema, tables }) in all {
-            let [name_start, name_end] = append(&mut names, name);
-            let [schema_start, _] = append(&mut text, &schema);
-            let [rows_start, end] = append(&mut text, &json!(tables).to_string());
-            offsets.insert(name, [name_start, name_end, schema_start, rows_start, end]);
-            for row in tables.get("id_prefix").into_iter().flatten() {
-                id_prefixes.push((row["prefix"].as_str().unwrap_or_default().to_owned(), name));
-            }
-        }
-        let offsets = Vec::from_iter(offsets.into_values());
-        id_prefixes.sort();
-
-        format!(
-            "const TYPES: usize = {types};\n\
-             static NAMES: &str = {names:?};\n\
-             static FACTS: &str = {text:?};\n\
-             static OFFSETS: [Offsets; TYPES] = {offsets:?};\n\
-             static ID_PREFIXES: &[(&str, &str)] = &{id_prefixes:?};\n",
-            types = self.types.len(),
-        )
-    }
-
     /// What holds for every custom resource holds for each `Custom::` type, after its own rows.
     pub fn with_inherited(&self, name: &str) -> Facts {
         let mut facts = self.types[name].clone();
@@ -218,11 +182,4 @@ impl Database {
         }
         facts
     }
-}
-
-/// Returns where the piece starts and ends.
-fn append(text: &mut String, piece: &str) -> [usize; 2] {
-    let start = text.len();
-    text.push_str(piece);
-    [start, text.len()]
 }

@@ -3,6 +3,7 @@
 
 mod check;
 mod database;
+mod layout;
 #[allow(dead_code, reason = "the build reads the rows only to check them")]
 #[path = "../src/behavior/overlay/mod.rs"]
 mod overlay;
@@ -61,5 +62,5 @@ fn build() -> Result<(), Box<dyn Error>> {
     let iam: toml::Table = toml::from_str(&fs::read_to_string("data/iam.toml")?)?;
     let target = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(target.join("iam.json"), serde_json::to_string(&iam)?)?;
-    Ok(fs::write(target.join("database.rs"), database.to_rust())?)
+    layout::write(&database, &target)
 }

@@ -110,9 +110,10 @@ pub struct Setup<'a> {
 
 impl<'a> Linked<'a> {
     pub fn new(update: &'a Update) -> Self {
-        let old_users = Graph::of(update.old_stack(), |id| update.changes.contains_key(id));
-        let new_users =
-            Graph::of(update.new_stack(), |id| update.changes.contains_key(id)).with_causes(update);
+        let stacks = [update.old_stack(), update.new_stack()];
+        let users_of_changes = |stack| Graph::of(stack, |id| update.changes.contains_key(id));
+        let [old_users, new_users] = update.load().both(stacks, users_of_changes);
+        let new_users = new_users.with_causes(update);
         let (renames, doubts) = renames::within(update, [&old_users, &new_users]);
         Self {
             update,

@@ -15,6 +15,7 @@ mod terms;
 #[cfg(test)]
 mod tests;
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
 pub use conditions::kept_items;
@@ -26,10 +27,13 @@ pub use schema::Schema;
 pub use shapes::{Breach, Violation, shapes_fact};
 pub use situation::{Answers, Body, Moment, Neighbors, Rights, Situation, Versions};
 
-/// Where a type's name starts and ends, and where its schema, its overlay and the next type start.
-type Offsets = [u32; 5];
+/// Where a type's name, its schema and its overlay start and end.
+type Offsets = [[u32; 2]; 3];
 
-include!(concat!(env!("OUT_DIR"), "/database.rs"));
+include!(concat!(env!("OUT_DIR"), "/index.rs"));
+static NAMES: &str = include_str!(concat!(env!("OUT_DIR"), "/names.txt"));
+static SCHEMAS: &str = include_str!(concat!(env!("OUT_DIR"), "/schemas.txt"));
+static OVERLAYS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/overlays.bin"));
 
 const CUSTOM_RESOURCE: &str = "AWS::CloudFormation::CustomResource";
 const CUSTOM_PREFIX: &str = "Custom::";
@@ -67,15 +71,15 @@ impl Behavior {
     }
 
     fn load(index: usize) -> Self {
-        let [.., schema, overlay, end] = OFFSETS[index].map(|offset| offset as usize);
-        let name = name_of(&OFFSETS[index]);
-        Self::parse(name, &FACTS[schema..overlay], &FACTS[overlay..end])
+        let [name, schema, overlay] = OFFSETS[index].map(range);
+        let overlay = borsh::from_slice(&OVERLAYS[overlay]).expect("the build packs every row");
+        Self::new(&NAMES[name], &SCHEMAS[schema], overlay)
     }
 
-    fn parse(name: &str, schema: &'static str, overlay: &str) -> Self {
+    fn new(name: &str, schema: &'static str, overlay: Overlay) -> Self {
         Self {
             schema: Schema::parse(schema),
-            overlay: serde_json::from_str(overlay).expect("the build reads every row"),
+            overlay,
             is_custom: name == CUSTOM_RESOURCE || name.starts_with(CUSTOM_PREFIX),
             read_together: OnceLock::new(),
         }
@@ -158,6 +162,10 @@ impl Behavior {
     }
 }
 
-fn name_of(&[start, end, ..]: &Offsets) -> &'static str {
-    &NAMES[start as usize..end as usize]
+fn name_of([name, ..]: &Offsets) -> &'static str {
+    &NAMES[range(*name)]
+}
+
+fn range([start, end]: [u32; 2]) -> Range<usize> {
+    start as usize..end as usize
 }

@@ -11,7 +11,8 @@ thread_local! {
 }
 
 pub fn set(kind: &str, schema: String, overlay: &str) {
-    let behavior = Box::leak(Box::new(Behavior::parse(kind, schema.leak(), overlay)));
+    let overlay = serde_json::from_str(overlay).expect("the build reads every row");
+    let behavior = Box::leak(Box::new(Behavior::new(kind, schema.leak(), overlay)));
     STAND_INS.with_borrow_mut(|all| all.insert(kind.to_owned(), behavior));
 }
 

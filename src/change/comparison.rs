@@ -68,13 +68,11 @@ impl<'a> Comparison<'a> {
             return self.evaluate()?.predict();
         };
         let load = paired.new.template.load();
-        load.host(|| {
-            let evaluated = self.evaluate_paired(&paired, Scope::Everything)?;
-            let (update, suspects) = load.join(|| evaluated.predict(), || Suspects::of(&paired));
-            let mut update = update?;
-            update.doubts.extend(paired.doubt_about_defaults(&update));
-            self.with_variants(update, &paired, suspects)
-        })
+        let evaluated = self.evaluate_paired(&paired, Scope::Everything)?;
+        let (update, suspects) = load.join(|| evaluated.predict(), || Suspects::of(&paired));
+        let mut update = update?;
+        update.doubts.extend(paired.doubt_about_defaults(&update));
+        self.with_variants(update, &paired, suspects)
     }
 
     /// The same, for the last use of the templates.

@@ -10,7 +10,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::words::Result;
+use crate::words::{Result, parallel};
 use commands::{
     AcceptArgs, AuditArgs, CommentArgs, DiffArgs, ExplainArgs, FixArgs, PlanArgs, ReviewArgs,
     StacksArgs, manual,
@@ -106,6 +106,7 @@ enum Status {
 /// Runs the command that the process was started with.
 pub fn run() -> ExitCode {
     console::keep_panics_discreet();
+    parallel::join_the_pool();
     let status = Cli::parse().command.run().unwrap_or_else(|error| {
         console::tell(&format!("error: {error}"));
         Status::NotAnalyzed

@@ -250,13 +250,11 @@ struct Examiner<'a> {
 
 impl Examiner<'_> {
     fn update(&self, job: &Job, linked: Linked<'_>, moves: Vec<Pairing<'_>>) -> StackReport {
-        linked.update.load().host(|| {
-            self.report(job, |setup| {
-                let analysis = Analysis::new(linked, moves, setup);
-                let found = rules::check(&analysis);
-                let elsewhere = rules::check_variants(&analysis, &found);
-                report::of_update(&analysis, &found, &elsewhere, &job.fingerprints)
-            })
+        self.report(job, |setup| {
+            let analysis = Analysis::new(linked, moves, setup);
+            let found = rules::check(&analysis);
+            let elsewhere = rules::check_variants(&analysis, &found);
+            report::of_update(&analysis, &found, &elsewhere, &job.fingerprints)
         })
     }
 

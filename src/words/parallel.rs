@@ -1,6 +1,29 @@
 //! Uses more cores where the work pays for starting threads.
 
+use std::cell::Cell;
+use std::thread::available_parallelism;
+
+use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
+
+thread_local! {
+    static WANTS_TO_JOIN: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Has this thread work in the pool once there is one, which is quicker than waiting for it.
+/// That lasts as long as the process, so only a program's main thread may ask for it.
+#[cfg(feature = "cli")]
+pub fn join_the_pool() {
+    WANTS_TO_JOIN.set(true);
+}
+
+fn start_pool_with_this_thread() {
+    // Another thread's work must not depend on this one being free.
+    let threads = available_parallelism().map_or(2, |cores| cores.get().max(2));
+    let pool = ThreadPoolBuilder::new().num_threads(threads);
+    // A pool that is there already serves too.
+    _ = pool.use_current_thread().build_global();
+}
 
 /// Maps in order, where each item is much work, such as a stack.
 pub fn in_parallel<T: Send, R: Send>(items: Vec<T>, work: impl Fn(T) -> R + Send + Sync) -> Vec<R> {
@@ -26,15 +49,10 @@ impl Load {
     }
 
     fn heavy_if(is_heavy: bool) -> Self {
-        if is_heavy { Self::Heavy } else { Self::Light }
-    }
-
-    /// Runs work that shares out its parts. That is quickest from one of the pool's own threads.
-    pub fn host<R: Send>(self, work: impl FnOnce() -> R + Send) -> R {
-        match self {
-            Self::Light => work(),
-            Self::Heavy => rayon::scope(|_| work()),
+        if is_heavy && WANTS_TO_JOIN.take() {
+            start_pool_with_this_thread();
         }
+        if is_heavy { Self::Heavy } else { Self::Light }
     }
 
     pub fn join<A: Send, B: Send>(

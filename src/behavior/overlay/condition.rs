@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use std::sync::OnceLock;
 
+use borsh::{BorshDeserialize as Unpack, BorshSerialize as Pack};
 use regex_lite::Regex;
 use serde::Deserialize;
 
@@ -11,7 +12,7 @@ use serde::Deserialize;
 pub type When = Vec<Condition>;
 
 /// One test, and the value that it is about.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Clone, Deserialize, Pack, Unpack)]
 #[serde(deny_unknown_fields)]
 pub struct Condition {
     /// Where left out, the path of the condition around it, or of the row.
@@ -23,7 +24,7 @@ pub struct Condition {
 }
 
 /// The build has put each named condition in its place.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Clone, Deserialize, Pack, Unpack)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Test {
     All(When),
@@ -81,7 +82,7 @@ pub enum Test {
     Loses(Permit),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize, Pack, Unpack)]
 #[serde(rename_all = "kebab-case")]
 pub enum Presence {
     Set,
@@ -89,7 +90,7 @@ pub enum Presence {
     Unset,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize, Pack, Unpack)]
 #[serde(rename_all = "kebab-case")]
 pub enum ValueTest {
     Changes,
@@ -107,7 +108,7 @@ pub enum ValueTest {
     LosesKey,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Clone, Deserialize, Pack, Unpack)]
 #[serde(rename_all = "snake_case")]
 pub enum NumberTest {
     Falls,
@@ -118,7 +119,7 @@ pub enum NumberTest {
     Below(f64),
 }
 
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize, Pack, Unpack)]
 #[serde(rename_all = "snake_case")]
 pub enum SizeTest {
     ItemsAbove(usize),
@@ -128,7 +129,7 @@ pub enum SizeTest {
 }
 
 /// How the new value stands to the new one at another path.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Clone, Deserialize, Pack, Unpack)]
 #[serde(deny_unknown_fields)]
 pub struct Counterpart {
     pub is: Standing,
@@ -140,7 +141,7 @@ pub struct Counterpart {
     pub plus: Option<f64>,
 }
 
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize, Pack, Unpack)]
 #[serde(rename_all = "kebab-case")]
 pub enum Standing {
     Above,
@@ -158,7 +159,7 @@ pub enum Standing {
     NotCovered,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Clone, Deserialize, Pack, Unpack)]
 #[serde(deny_unknown_fields)]
 pub struct Permit {
     pub action: String,
@@ -167,7 +168,7 @@ pub struct Permit {
 }
 
 /// Versions are compared part by part, so 1.10 is above 1.9.
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize, Pack, Unpack)]
 #[serde(rename_all = "snake_case")]
 pub enum VersionTest {
     Falls,
@@ -178,7 +179,7 @@ pub enum VersionTest {
 }
 
 /// The items of the old and the new list, paired by a field. With none, only equal items pair.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Clone, Deserialize, Pack, Unpack)]
 #[serde(deny_unknown_fields)]
 pub struct PairedItems {
     #[serde(default)]
@@ -187,7 +188,7 @@ pub struct PairedItems {
     pub when: When,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize, Pack, Unpack)]
 #[serde(rename_all = "kebab-case")]
 pub enum Course {
     Added,
@@ -199,7 +200,7 @@ pub enum Course {
     Edited,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Clone, Deserialize, Pack, Unpack)]
 #[serde(deny_unknown_fields)]
 pub struct OfType {
     #[serde(rename = "type")]
@@ -208,7 +209,7 @@ pub struct OfType {
     pub when: When,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Clone, Deserialize, Pack, Unpack)]
 #[serde(deny_unknown_fields)]
 pub struct Users {
     #[serde(rename = "type")]
@@ -219,7 +220,7 @@ pub struct Users {
     pub when: When,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Clone, Deserialize, Pack, Unpack)]
 #[serde(deny_unknown_fields)]
 pub struct Sibling {
     #[serde(rename = "type")]
@@ -235,11 +236,12 @@ pub struct Sibling {
 }
 
 /// A regular expression that is compiled when it is first needed.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Clone, Deserialize, Pack, Unpack)]
 #[serde(transparent)]
 pub struct RowPattern {
     pub text: String,
     #[serde(skip)]
+    #[borsh(skip)]
     compiled: OnceLock<Regex>,
 }
 

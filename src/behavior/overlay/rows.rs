@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use borsh::{BorshDeserialize as Unpack, BorshSerialize as Pack};
 use serde::{Deserialize, Serialize};
 
 use super::When;
@@ -10,14 +11,14 @@ use super::When;
 macro_rules! tables {
     ($($table:ident: $row:ident { $($(#[$rule:meta])* $field:ident: $kind:ty,)* })*) => {
         /// The rows of one type.
-        #[derive(Debug, Default, Deserialize)]
+        #[derive(Debug, Default, Deserialize, Pack, Unpack)]
         #[serde(default, deny_unknown_fields)]
         pub struct Overlay {
             $(pub $table: Vec<$row>,)*
         }
 
         $(
-            #[derive(Debug, Deserialize)]
+            #[derive(Debug, Deserialize, Pack, Unpack)]
             #[serde(deny_unknown_fields)]
             #[allow(dead_code, reason = "a source is there for those who review the data")]
             pub struct $row {
@@ -251,7 +252,9 @@ tables! {
 }
 
 /// What a fact rests on. A finding that rests on a guess is at most a review.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(
+    Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize, Pack, Unpack,
+)]
 #[serde(from = "bool")]
 pub enum Basis {
     Guessed,
@@ -270,7 +273,7 @@ impl From<bool> for Basis {
 }
 
 /// The impacts that the edit of a property can have.
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, Deserialize, Pack, Unpack)]
 #[serde(rename_all = "kebab-case")]
 pub enum EditImpact {
     Update,
@@ -280,7 +283,7 @@ pub enum EditImpact {
 }
 
 /// The rules that report hazards.
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize, Pack, Unpack)]
 #[serde(rename_all = "kebab-case")]
 pub enum HazardRule {
     UpdateRejected,
@@ -300,7 +303,7 @@ pub enum HazardRule {
 }
 
 /// The changes that a hazard is about.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Deserialize, Pack, Unpack)]
 #[serde(rename_all = "kebab-case")]
 pub enum Occasion {
     #[default]
@@ -313,7 +316,7 @@ pub enum Occasion {
 }
 
 /// How EC2 is asked for the network interfaces that hold a resource.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, Pack, Unpack)]
 #[serde(deny_unknown_fields)]
 pub struct InterfaceFilter {
     pub name: String,
@@ -326,7 +329,7 @@ pub struct InterfaceFilter {
 }
 
 /// A list whose old and new items are paired, so that a row is asked of each pair.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, Pack, Unpack)]
 #[serde(deny_unknown_fields)]
 pub struct EachPair {
     pub of: String,
@@ -344,7 +347,7 @@ impl EachPair {
 pub type Routes = Vec<Vec<RowStep>>;
 
 /// One step, as an imperative sentence.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, Pack, Unpack)]
 #[serde(rename_all = "snake_case")]
 pub enum RowStep {
     /// Undo the edit.
@@ -359,7 +362,7 @@ pub enum RowStep {
 }
 
 /// The values of `DeletionPolicy` and `UpdateReplacePolicy`.
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize, Pack, Unpack)]
 pub enum PolicyValue {
     Delete,
     Retain,
@@ -368,7 +371,7 @@ pub enum PolicyValue {
 }
 
 /// The ways to point at a resource.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, Pack, Unpack)]
 #[serde(rename_all = "lowercase")]
 pub enum IdForm {
     Name,
@@ -380,7 +383,7 @@ pub enum IdForm {
 }
 
 /// The original's properties that name its code's archive, and the copy's with the code's digest.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, Pack, Unpack)]
 #[serde(deny_unknown_fields)]
 pub struct Package {
     pub bucket: String,
@@ -389,7 +392,7 @@ pub struct Package {
 }
 
 /// What a type does for a system, which says what its removal means.
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize, Serialize, Pack, Unpack)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
     Data,
@@ -400,7 +403,7 @@ pub enum Role {
     Glue,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize, Pack, Unpack)]
 #[serde(rename_all = "lowercase")]
 pub enum Direction {
     In,
@@ -408,7 +411,7 @@ pub enum Direction {
 }
 
 /// Whose policy it is: a principal's, a resource's, or a role's on who may assume it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize, Pack, Unpack)]
 #[serde(rename_all = "lowercase")]
 pub enum PolicyKind {
     Identity,

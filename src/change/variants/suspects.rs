@@ -8,6 +8,7 @@ use crate::change::Update;
 use crate::change::comparison::PairedSides;
 use crate::document::{Entry, Node};
 use crate::template::{Scope, Template};
+use crate::words::parallel::Load;
 
 /// Those that the text of the templates gives away.
 pub struct Suspects(Scope);
@@ -54,11 +55,15 @@ impl Suspects {
         };
         let templates = [&paired.old.template, &paired.new.template];
         let by_id = templates.map(resources_by_id);
+        let is_plain = |id| {
+            let entries = by_id.each_ref().map(|all| all.get(id).copied());
+            is_plain_resource(entries, &paired.guessable)
+        };
+        let load = Load::of_changes(suspects.len());
         have_alike(["Parameters", "Outputs"], templates)
-            && suspects.iter().all(|id| {
-                let entries = by_id.each_ref().map(|all| all.get(id).copied());
-                is_plain_resource(entries, &paired.guessable)
-            })
+            && !load
+                .map(suspects.iter().collect(), is_plain)
+                .contains(&false)
     }
 
     pub fn scope(self) -> Scope {

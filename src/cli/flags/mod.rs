@@ -4,6 +4,7 @@ mod context;
 mod posting;
 mod report;
 
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
 pub use context::{ContextFlags, SideFlags, config_in};
@@ -41,7 +42,9 @@ pub struct CommonFlags {
 
 impl CommonFlags {
     pub(super) fn finish(&self, run: Run, settings: Settings) -> Result<Status> {
-        self.report.emit(&self.examine(run, settings)?)
+        // Like the run, it is not worth freeing.
+        let report = ManuallyDrop::new(self.examine(run, settings)?);
+        self.report.emit(&report)
     }
 
     /// The same for stacks that came from AWS, which can be saved.
