@@ -123,6 +123,59 @@ fn a_deny_that_production_lacks_does_not_fence_a_new_grant() {
 }
 
 #[test]
+fn the_choices_of_a_resource_that_comes_or_goes_are_tried() {
+    let schedule = "  Nightly: {Type: AWS::Events::Rule, Properties: {ScheduleExpression: rate(1 day), \
+        State: !If [Peered, ENABLED, DISABLED], Targets: [{Id: a, Arn: !Ref Stays}]}}";
+    let report = sandbox(schedule, "").diff();
+    assert_eq!(report.findings(), ["review service-lost Nightly"]);
+    assert_eq!(*environments(&report), json!(["Peer=<another value>"]));
+
+    let group = "  Ssh: {Type: AWS::EC2::SecurityGroup, Properties: {GroupDescription: ssh, SecurityGroupIngress: \
+        [{IpProtocol: tcp, FromPort: 22, ToPort: 22, CidrIp: !If [Preview, 0.0.0.0/0, 10.0.0.0/8]}]}}";
+    let report = sandbox("", group).diff();
+    assert_eq!(report.findings(), ["review access-widened Ssh"]);
+    assert_eq!(*environments(&report), json!(["Env=preview"]));
+}
+
+#[test]
+fn an_edit_meets_a_neighbor_that_only_production_has() {
+    let function = "  Work: {Type: AWS::Lambda::Function}\n";
+    let permission = "  Allowed: {Type: AWS::Lambda::Permission, Properties: \
+        {FunctionName: !Ref Work, Action: 'lambda:InvokeFunction', Principal: events.amazonaws.com}}\n";
+    for (condition, state) in [
+        ("Condition: Prod,", "ENABLED"),
+        ("", "!If [Prod, ENABLED, DISABLED]"),
+    ] {
+        let kept = format!(
+            "{function}  Nightly: {{Type: AWS::Events::Rule, {condition} Properties: {{State: {state}, \
+             ScheduleExpression: rate(1 day), Targets: [{{Id: a, Arn: !GetAtt Work.Arn}}]}}}}\n"
+        );
+        let report = sandbox(&format!("{kept}{permission}"), &kept).diff();
+        assert_eq!(report.findings(), ["review service-lost Allowed"]);
+        assert_eq!(*environments(&report), json!(["Env=prod"]));
+    }
+}
+
+#[test]
+fn production_is_found_among_the_keys_of_a_mapping() {
+    let template = |permission: &str| {
+        format!(
+            "Parameters: {{Stage: {{Type: String, Default: CODE}}}}
+Mappings: {{Schedule: {{State: {{CODE: DISABLED, PROD: ENABLED}}}}}}
+Resources:
+  Work: {{Type: AWS::Lambda::Function}}
+  Nightly: {{Type: AWS::Events::Rule, Properties: {{State: !FindInMap [Schedule, State, !Ref Stage], \
+             ScheduleExpression: rate(1 day), Targets: [{{Id: a, Arn: !GetAtt Work.Arn}}]}}}}
+{permission}"
+        )
+    };
+    let permission = "  Allowed: {Type: AWS::Lambda::Permission, Properties: \
+        {FunctionName: !Ref Work, Action: 'lambda:InvokeFunction', Principal: events.amazonaws.com}}";
+    let report = Sandbox::pair(&template(permission), &template("")).diff();
+    assert_eq!(*environments(&report), json!(["Stage=PROD"]));
+}
+
+#[test]
 fn a_policy_that_holds_only_by_default_does_not_cover_production() {
     let queue = "  Jobs: {Type: AWS::SQS::Queue, DeletionPolicy: !If [Prod, Delete, Retain]}";
     let report = sandbox(queue, "").diff();

@@ -86,6 +86,10 @@ impl Explorer<'_> {
                     }
                 }
             }
+            // All of a resource that comes or goes is part of the change.
+            if change.both().is_none() {
+                self.every_case(&change.resource().properties, &given);
+            }
             // What a loss costs depends on policies and protection, which need not change.
             if let Some(old) = change.outgoing().filter(|old| old.data().is_some()) {
                 self.every_case(&old.attributes, &given);

@@ -1,12 +1,13 @@
 //! The same update under other values of the parameters that nobody gave.
 //!
 //! One evaluation with those parameters left open shows what can change at all, and through which
-//! conditions and mappings. Only the values that lead there are then tried.
+//! conditions and mappings. Only the values that lead there are then tried, and production's.
 
 mod batches;
 mod explore;
 mod guesses;
 mod plain;
+mod production;
 mod settings;
 mod suspects;
 
@@ -64,31 +65,16 @@ impl Comparison<'_> {
         paired: &PairedSides<'_>,
         suspects: Suspects,
     ) -> Result<Update> {
-        let guessable = &paired.guessable;
-        if guessable.is_empty() {
+        if paired.guessable.is_empty() {
             return Ok(main);
         }
-        let suspects = suspects.with_those_of(&main);
-        if suspects.are_plain(paired) {
-            debug_assert!(
-                self.left_open(paired, suspects)
-                    .iter()
-                    .all(|open| explore::trials(open, &main, guessable).is_empty())
-            );
-            return Ok(main);
+        let mut trials = self.trials_of_change(&mut main, paired, suspects)?;
+        for values in production::values(&paired.old.template, &paired.guessable) {
+            if !trials.contains(&values) {
+                trials.push(values);
+            }
         }
-        let open = self.left_open(paired, suspects)?;
-
-        let mut trials = explore::trials(&open, &main, guessable);
-        trials.sort_by_key(|trial| !trial.values.is_production());
-        let are_many = trials.len() > most_alone(&main);
-        if are_many {
-            trials = batched(trials);
-            let changes = open.changes.iter();
-            main.variants.reads = changes
-                .map(|(id, change)| (id.clone(), explore::read_by(change)))
-                .collect();
-        }
+        trials.sort_by_key(|values| !values.is_production());
         let untried = trials.len().saturating_sub(most_variants(&main));
         if untried > 0 {
             trials.truncate(trials.len() - untried);
@@ -96,17 +82,49 @@ impl Comparison<'_> {
                 .push(Doubt::of_stack(Reason::UntriedEnvironments(untried)));
         }
 
-        for variant in in_parallel(trials, |trial| self.variant(paired, trial.values)) {
+        let are_batched = !main.variants.reads.is_empty();
+        for variant in in_parallel(trials, |values| self.variant(paired, values)) {
             let variant = variant?;
             // In a batch, the other trials still count.
-            let is_impossible = !are_many && variant.update.was_not_deployable(&main);
+            let is_impossible = !are_batched && variant.update.was_not_deployable(&main);
             if variant.update.changes_anything() && !is_impossible {
                 main.variants.all.push(variant);
             }
         }
+        Ok(main)
+    }
+
+    /// The values that reach what changes. What else the open evaluation shows is kept in `main`.
+    fn trials_of_change(
+        &self,
+        main: &mut Update,
+        paired: &PairedSides<'_>,
+        suspects: Suspects,
+    ) -> Result<Vec<Assignment>> {
+        let guessable = &paired.guessable;
+        let suspects = suspects.with_those_of(main);
+        if suspects.are_plain(paired) {
+            debug_assert!(
+                self.left_open(paired, suspects)
+                    .iter()
+                    .all(|open| explore::trials(open, main, guessable).is_empty())
+            );
+            return Ok(Vec::new());
+        }
+        let open = self.left_open(paired, suspects)?;
+
+        let mut trials = explore::trials(&open, main, guessable);
+        if trials.len() > most_alone(main) {
+            trials.sort_by_key(|trial| !trial.values.is_production());
+            trials = batched(trials);
+            let changes = open.changes.iter();
+            main.variants.reads = changes
+                .map(|(id, change)| (id.clone(), explore::read_by(change)))
+                .collect();
+        }
         main.variants.open_values = deciding_values(&open);
         paired.new.template.load().discard(open);
-        Ok(main)
+        Ok(trials.into_iter().map(|trial| trial.values).collect())
     }
 
     fn left_open(&self, paired: &PairedSides<'_>, suspects: Suspects) -> Result<Update> {

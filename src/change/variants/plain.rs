@@ -14,10 +14,9 @@ pub fn is_plain_resource(entries: [Option<&Node>; 2], guessable: &Guessable) -> 
         return false;
     }
     match entries {
-        [None, _] => true,
+        [None, only] | [only, None] => !only.is_some_and(has_choice),
         // What a loss costs depends on policies and protection, which need not change.
         [Some(old), _] if !behavior_of(old).overlay.data.is_empty() && has_choice(old) => false,
-        [Some(_), None] => true,
         [Some(old), Some(new)] => {
             is_plain_pair(entries, guessable) && !has_companion_with_choice([old, new])
         }

@@ -106,6 +106,13 @@ impl Guessable {
         assignment
     }
 
+    /// `None` where the parameter cannot have the value, or is taken to have it already.
+    pub(super) fn other_than_guessed(&self, name: &str, text: &str) -> Option<Assignment> {
+        let guess = self.get(name).filter(|guess| guess.allows(text))?;
+        let is_other = guess.value.as_deref() != Some(text);
+        is_other.then(|| Assignment::default().with(name, text, guess))
+    }
+
     /// The ways to make a condition hold, or to make it fail.
     pub(super) fn ways_to_decide(
         &self,
