@@ -44,6 +44,10 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
                 draft.way(Rewrite::Admit(cut.change.id()));
                 continue;
             }
+            (Outage::RouteRefused { route, .. }, _) => {
+                draft.way(Rewrite::AdmitRoute(route.clone()));
+                continue;
+            }
             (Outage::SwitchedOff { .. }, _) | (_, Impact::Remove) => {
                 draft.ways(avoid(analysis, cut.change))
             }
@@ -93,6 +97,7 @@ fn outcome(outage: &Outage<'_>) -> Harm {
             Harm::Will("disconnect resources that stay in use")
         }
         Outage::NeverAdmitted(_) => Harm::Will("add a trigger whose calls are refused"),
+        Outage::RouteRefused { .. } => Harm::Will("leave a route whose calls are refused"),
         Outage::DutiesDropped(_) | Outage::TestsOtherwise(_) => {
             Harm::Will("stop answering some requests")
         }
@@ -185,6 +190,11 @@ fn message(analysis: &Analysis<'_>, Cut { change, outage, .. }: &Cut<'_>) -> Str
         }
         Outage::MayNotInvoke { trigger, target } => {
             format!("{opening} {trigger} still uses {target}, and every call is refused.")
+        }
+        Outage::RouteRefused { route, target } => {
+            format!(
+                "The policy of {target} will admit the API for other routes only, so {route} is answered with status 500."
+            )
         }
         Outage::NeverAdmitted(target) => {
             format!(

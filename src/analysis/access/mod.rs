@@ -144,7 +144,7 @@ impl<'a> Analysis<'a> {
         })
     }
 
-    fn grants(&self, moment: Moment) -> &Arc<[Grant]> {
+    pub(super) fn grants(&self, moment: Moment) -> &Arc<[Grant]> {
         let side = moment as usize;
         self.grants[side].get_or_init(|| grants_in(self.views()[side]).into())
     }

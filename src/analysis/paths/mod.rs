@@ -5,6 +5,7 @@ mod jobs;
 mod network;
 mod new_triggers;
 mod permission;
+mod route_grants;
 mod routes;
 mod traffic;
 
@@ -73,6 +74,11 @@ pub enum Outage<'a> {
     },
     /// It starts to call this target, whose policy names other triggers only.
     NeverAdmitted(Term),
+    /// The target's policy names the route's API, with other methods or paths only.
+    RouteRefused {
+        route: String,
+        target: Term,
+    },
 }
 
 /// Each is the old side's and the new one's, built on first use.
@@ -94,6 +100,7 @@ impl<'a> Analysis<'a> {
         cuts.extend(self.grants_lost());
         cuts.extend(self.invocations_lost());
         cuts.extend(self.invocations_never_granted());
+        cuts.extend(self.routes_refused());
 
         let mut seen = HashSet::default();
         cuts.retain(|cut| seen.insert(cut.change.id()));

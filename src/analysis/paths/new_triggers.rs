@@ -5,11 +5,15 @@ use foldhash::HashMap;
 use super::flows::{Ends, end_of};
 use super::permission::{is_service_of, roles_of};
 use super::{Cut, Outage};
-use crate::analysis::access::{Grant, Verb, grants_in};
+use crate::analysis::access::{Grant, Verb};
 use crate::analysis::{Analysis, Term};
+use crate::behavior::Moment;
 use crate::behavior::overlay::PolicyKind;
 use crate::change::ResourceChange;
 use crate::template::Resource;
+
+/// What each resource's own policy allows.
+pub(super) type Policies<'g> = HashMap<Term, Vec<&'g Grant>>;
 
 impl<'a> Analysis<'a> {
     pub(super) fn invocations_never_granted(&self) -> Vec<Cut<'a>> {
@@ -20,7 +24,7 @@ impl<'a> Analysis<'a> {
         if calls.is_empty() {
             return Vec::new();
         }
-        let by_target = self.resource_policies();
+        let by_target = self.resource_policies(Moment::After);
         let refused = calls.into_iter().filter(|(change, target)| {
             let grants = by_target.get(target);
             grants.is_some_and(|grants| self.admit_only_others(grants, change.resource()))
@@ -50,9 +54,9 @@ impl<'a> Analysis<'a> {
         targets.into_iter().map(|target| (change, target)).collect()
     }
 
-    fn resource_policies(&self) -> HashMap<Term, Vec<Grant>> {
-        let mut by_target: HashMap<_, Vec<_>> = HashMap::default();
-        for grant in grants_in(self.views()[1]) {
+    pub(super) fn resource_policies(&self, moment: Moment) -> Policies<'_> {
+        let mut by_target = Policies::default();
+        for grant in self.grants(moment).iter() {
             if let Some(target) = grant.policy_of.clone()
                 && grant.kind == PolicyKind::Resource
                 && grant.verb == Verb::Allow
@@ -64,7 +68,7 @@ impl<'a> Analysis<'a> {
     }
 
     /// A policy with no grant to the service at all may get one from another stack.
-    fn admit_only_others(&self, grants: &[Grant], trigger: &Resource) -> bool {
+    fn admit_only_others(&self, grants: &[&Grant], trigger: &Resource) -> bool {
         let for_service = grants.iter().filter(|grant| {
             grant.who.has_hole() || grant.who.key == "*" || is_service_of(&grant.who, trigger)
         });

@@ -55,6 +55,7 @@ tables! {
         #[serde(default)] scope: Vec<String>,
         #[serde(default)] jobs: Vec<String>,
         #[serde(default)] is_name: bool,
+        #[serde(default)] spells_route: bool,
     }
     acts_through: ActsThroughRow {
         path: String,

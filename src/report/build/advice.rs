@@ -228,6 +228,9 @@ fn rewrite(step: &Rewrite<'_>) -> String {
                 trigger.local()
             )
         }
+        Rewrite::AdmitRoute(route) => {
+            format!("Add a permission whose SourceArn covers {route}, or widen one.")
+        }
         Rewrite::CorrectTemplate => {
             "Correct the template, or the parameters if they are not the real ones.".into()
         }

@@ -105,6 +105,7 @@ pub enum Rewrite<'a> {
     NarrowGrant,
     AdoptManualEdit,
     Admit(&'a LogicalId),
+    AdmitRoute(String),
     CorrectTemplate,
     CorrectValue(PropertyPath),
     /// With no attribute, by `Ref`.
