@@ -35,6 +35,7 @@ impl<'a> RowCheck<'a> {
         let Overlay {
             switch,
             flow,
+            faces_internet,
             signpost,
             acts_through,
             route,
@@ -71,6 +72,9 @@ impl<'a> RowCheck<'a> {
             id_prefix: _,
         } = overlay;
 
+        for row in faces_internet {
+            self.conditions(&row.when, None)?;
+        }
         for row in signpost {
             self.conditions(&row.when, None)?;
         }
@@ -81,7 +85,11 @@ impl<'a> RowCheck<'a> {
                     .into_iter()
                     .flatten(),
             )?;
-            self.paths(row.openapi.iter().chain(&row.tests))?;
+            self.paths(
+                [&row.openapi, &row.tests, &row.rank, &row.stage]
+                    .into_iter()
+                    .flatten(),
+            )?;
         }
         for row in firewall {
             let item = row.each.as_ref().map(|each| self.path(each)).transpose()?;

@@ -21,6 +21,11 @@ pub enum Problem<'a> {
         given: IdForm,
         taken: &'static [IdForm],
     },
+    /// A policy's ARN is put together from more than the target's name.
+    InsideArn {
+        target: &'a LogicalId,
+        given: IdForm,
+    },
     Type {
         given: &'a str,
         taken: Vec<&'static str>,
@@ -47,9 +52,34 @@ pub fn mistakes<'a>(resource: &'a Resource, stack: &'a Stack) -> Vec<Mistake<'a>
                 }
                 .mistake(),
             );
+        } else if !resource.behavior.overlay.document.is_empty() {
+            found.extend(garbled_arn(path, value, stack));
         }
     });
     found
+}
+
+fn garbled_arn<'a>(path: &PropertyPath, value: &'a Value, stack: &'a Stack) -> Option<Mistake<'a>> {
+    let [start, .., _] = value.parts() else {
+        return None;
+    };
+    if !start.known()?.starts_with("arn:") || path.keys().next_back()? != "Resource" {
+        return None;
+    }
+    let mut parts = value.parts().iter();
+    let first = parts.find(|part| part.has_reference())?;
+    let pointer = Pointer::of(first, stack).filter(Pointer::is_documented)?;
+    let problem = Problem::InsideArn {
+        target: &pointer.target?.id,
+        given: pointer.form,
+    };
+    matches!(pointer.form, IdForm::Arn | IdForm::Url).then(|| Mistake {
+        path: path.clone(),
+        value,
+        problem,
+        repair: None,
+        row: None,
+    })
 }
 
 /// What a value points at.

@@ -48,6 +48,10 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
                 draft.way(Rewrite::AdmitRoute(route.clone()));
                 continue;
             }
+            (Outage::Overtakes { rule, .. }, _) => {
+                draft.way(Rewrite::RankAfter(rule.to_string()));
+                continue;
+            }
             (Outage::SwitchedOff { .. }, _) | (_, Impact::Remove) => {
                 draft.ways(avoid(analysis, cut.change))
             }
@@ -97,6 +101,7 @@ fn outcome(outage: &Outage<'_>) -> Harm {
             Harm::Will("disconnect resources that stay in use")
         }
         Outage::NeverAdmitted(_) => Harm::Will("add a trigger whose calls are refused"),
+        Outage::Overtakes { .. } => Harm::Will("take all the requests of another rule"),
         Outage::RouteRefused { .. } => Harm::Will("leave a route whose calls are refused"),
         Outage::DutiesDropped(_) | Outage::TestsOtherwise(_) => {
             Harm::Will("stop answering some requests")
@@ -126,6 +131,12 @@ fn message(analysis: &Analysis<'_>, Cut { change, outage, .. }: &Cut<'_>) -> Str
         Outage::TestsOtherwise(duties) => {
             format!(
                 "{opening} a request for {} is served only if it meets the new conditions.",
+                duties_in_words(duties)
+            )
+        }
+        Outage::Overtakes { rule, duties } => {
+            format!(
+                "{id} is asked before {rule} and matches all that it does, so {rule} no longer serves {}.",
                 duties_in_words(duties)
             )
         }
@@ -193,7 +204,7 @@ fn message(analysis: &Analysis<'_>, Cut { change, outage, .. }: &Cut<'_>) -> Str
         }
         Outage::RouteRefused { route, target } => {
             format!(
-                "The policy of {target} will admit the API for other routes only, so {route} is answered with status 500."
+                "No permission lets the API invoke {target} on this route and stage, so {route} is answered with status 500."
             )
         }
         Outage::NeverAdmitted(target) => {

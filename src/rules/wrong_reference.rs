@@ -34,11 +34,14 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
         let known = deployed
             .into_iter()
             .flat_map(|old| mistakes(old, update.old_stack()));
-        let known: HashSet<_> = known.map(|mistake| mistake.path).collect();
+        let (paths, values): (HashSet<_>, HashSet<_>) =
+            known.map(|mistake| (mistake.path, mistake.value)).unzip();
+        // A statement is the same wherever it stands.
+        let has_moved = |own: &Mistake<'_>| is_in_policy(own) && values.contains(own.value);
 
         for mistake in found
             .into_iter()
-            .filter(|mistake| !known.contains(&mistake.path))
+            .filter(|own| !paths.contains(&own.path) && !has_moved(own))
         {
             let edit = change
                 .property_edits()
@@ -46,6 +49,11 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
             report(new, mistake, findings).because(Some(change), edit);
         }
     }
+}
+
+/// AWS takes such a policy, and the harm comes when it is needed.
+fn is_in_policy(mistake: &Mistake<'_>) -> bool {
+    matches!(mistake.problem, Problem::InsideArn { .. })
 }
 
 fn audit<'a>(survey: &Survey<'a>, findings: &mut Findings<'a>) {
@@ -62,6 +70,7 @@ fn report<'a, 'f>(
     findings: &'f mut Findings<'a>,
 ) -> &'f mut Draft<'a> {
     let message = message(resource, &mistake);
+    let severity = if is_in_policy(&mistake) { Review } else { Stop };
     let Mistake {
         path,
         value,
@@ -70,7 +79,7 @@ fn report<'a, 'f>(
         ..
     } = mistake;
     findings
-        .on_resource(resource, Stop, message)
+        .on_resource(resource, severity, message)
         .resting_on(row.map(|row| row.basis).unwrap_or_default())
         .at(resource.place.moved_to(value.at))
         .with_evidence([value])
@@ -102,6 +111,10 @@ fn message(
                 taken.join(" or ")
             )
         }
+        Problem::InsideArn { target, given } => format!(
+            "has the {} of {target} where its name belongs, so the statement matches nothing",
+            given.noun()
+        ),
         Problem::Type { given, taken } => {
             format!("gets an {given}, but takes an {}", taken.join(" or "))
         }

@@ -305,3 +305,66 @@ fn a_misspelled_condition_is_a_fault_and_grants_nothing() {
     let report = Sandbox::pair(&trusting("Fn::Equals"), &trusting("Fn::equals")).diff();
     assert_eq!(report.findings(), ["stop update-rejected Api"]);
 }
+
+#[test]
+fn every_connector_expands_to_what_aws_takes() {
+    let table = include_str!("../../data/sam/connectors.tsv");
+    for row in table.lines().filter(|line| !line.starts_with('#')) {
+        let [source, destination, permission] = row.split('\t').collect::<Vec<_>>()[..3] else {
+            panic!("{row}");
+        };
+        let end = |kind: &str| {
+            let role = match kind {
+                "AWS::Lambda::Function" => "Role: !GetAtt Role.Arn",
+                "AWS::AppSync::DataSource" => "ServiceRoleArn: !GetAtt Role.Arn",
+                "AWS::Events::Rule" | "AWS::StepFunctions::StateMachine" => {
+                    "RoleArn: !GetAtt Role.Arn"
+                }
+                _ => "",
+            };
+            format!("{{Type: {kind}, Properties: {{{role}}}}}")
+        };
+        let old = format!(
+            "Transform: AWS::Serverless-2016-10-31\nResources:\n  Role: {{Type: AWS::IAM::Role}}\n  From: {}\n  To: {}\n",
+            end(source),
+            end(destination)
+        );
+        let new = format!(
+            "{old}  Link: {{Type: AWS::Serverless::Connector, Properties: \
+             {{Source: {{Id: From}}, Destination: {{Id: To}}, Permissions: [{permission}]}}}}\n"
+        );
+        let report = Sandbox::pair(&old, &new).diff();
+        assert_eq!(report.findings(), [""; 0], "{row}");
+        assert!(!report.all("access").is_empty(), "{row}");
+    }
+}
+
+#[test]
+fn an_arn_that_is_built_from_a_url_or_an_arn_grants_nothing() {
+    let function = |policy: &str| {
+        format!(
+            "Transform: AWS::Serverless-2016-10-31\nResources:\n  Jobs: {{Type: AWS::SQS::Queue}}\n  News: {{Type: AWS::SNS::Topic}}\n  \
+             Work: {{Type: AWS::Serverless::Function, Properties: {{Policies: [{policy}]}}}}\n"
+        )
+    };
+    for (policy, is_wrong) in [
+        (
+            "SQSSendMessagePolicy: {QueueName: !GetAtt Jobs.QueueName}",
+            false,
+        ),
+        ("SQSSendMessagePolicy: {QueueName: !Ref Jobs}", true),
+        (
+            "SNSPublishMessagePolicy: {TopicName: !GetAtt News.TopicName}",
+            false,
+        ),
+        ("SNSPublishMessagePolicy: {TopicName: !Ref News}", true),
+    ] {
+        let new = function(&format!("{{{policy}}}"));
+        let findings = Sandbox::pair(&function(""), &new).diff().findings();
+        let wrong = ["review wrong-reference WorkRole"];
+        assert_eq!(findings, wrong[..usize::from(is_wrong)], "{policy}");
+
+        let moved = function(&format!("{{AMIDescribePolicy: {{}}}}, {{{policy}}}"));
+        assert_eq!(Sandbox::pair(&new, &moved).diff().verdict(), "pass");
+    }
+}

@@ -115,3 +115,117 @@ fn a_route_that_was_refused_before_is_no_news() {
     let report = Sandbox::pair(&admitting(&api, "*/PUT/a"), &admitting(&api, "*/PUT/b")).diff();
     assert_eq!(report.verdict(), "pass");
 }
+
+#[test]
+fn a_permission_must_name_a_stage_that_the_api_has() {
+    let [_, api, _] = apis("GET");
+    let api = api
+        + "  Stage: {Type: AWS::ApiGatewayV2::Stage, Properties: {ApiId: !Ref Api, StageName: live}}\n";
+    for (source, verdict) in [
+        ("live/*", "pass"),
+        ("${Stage}/GET/*", "pass"),
+        ("${AWS::StackName}/*", "pass"),
+        ("v1/*", "review"),
+    ] {
+        let report = Sandbox::pair(&admitting(&api, "*"), &admitting(&api, source)).diff();
+        assert_eq!(report.verdict(), verdict, "{source}");
+    }
+}
+
+const REFUSE: &str = "[{Type: fixed-response, FixedResponseConfig: {StatusCode: '503'}}]";
+const TO_APP: &str = "[{Type: forward, TargetGroupArn: !Ref App}]";
+const TO_NEXT: &str = "[{Type: forward, TargetGroupArn: !Ref Next}]";
+
+/// Each rule is its priority, the path or the host that it is for, and its actions.
+fn listener(default: &str, rules: &[(u32, &str, &str)]) -> String {
+    let mut text = format!(
+        "Resources:
+  App: {{Type: AWS::ElasticLoadBalancingV2::TargetGroup}}
+  Next: {{Type: AWS::ElasticLoadBalancingV2::TargetGroup}}
+  Https: {{Type: AWS::ElasticLoadBalancingV2::Listener, Properties: {{LoadBalancerArn: !ImportValue Alb, Port: 443, DefaultActions: {default}}}}}\n"
+    );
+    for (priority, name, actions) in rules {
+        let field = if name.starts_with('/') {
+            "path-pattern"
+        } else {
+            "host-header"
+        };
+        text += &format!(
+            "  Rule{priority}: {{Type: AWS::ElasticLoadBalancingV2::ListenerRule, Properties: {{ListenerArn: !Ref Https, \
+             Priority: {priority}, Conditions: [{{Field: {field}, Values: ['{name}']}}], Actions: {actions}}}}}\n"
+        );
+    }
+    text
+}
+
+#[test]
+fn the_default_takes_over_a_rule_unless_another_comes_between() {
+    let lost = "review service-lost Rule10".to_owned();
+    for (default, others, is_lost) in [
+        (TO_APP, &[][..], false),
+        (TO_APP, &[(20, "/admin/*", REFUSE)], false),
+        (TO_APP, &[(20, "/*", REFUSE)], true),
+        (TO_APP, &[(20, "old.example.com", REFUSE)], true),
+        (TO_NEXT, &[], true),
+    ] {
+        let old = listener(REFUSE, &[&[(10, "/api/*", TO_APP)], others].concat());
+        let findings = Sandbox::pair(&old, &listener(default, others))
+            .diff()
+            .findings();
+        assert_eq!(findings.contains(&lost), is_lost, "{default} {others:?}");
+    }
+}
+
+#[test]
+fn a_new_rule_must_not_take_all_the_requests_of_a_later_one() {
+    let api = (10, "/api/*", TO_APP);
+    for (rule, verdict) in [
+        ((1, "/*", REFUSE), "review"),
+        ((1, "/*", TO_NEXT), "review"),
+        ((1, "/api/*", REFUSE), "review"),
+        ((1, "/api/*", TO_NEXT), "pass"),
+        ((1, "/api/admin/*", REFUSE), "pass"),
+        ((1, "/*", TO_APP), "pass"),
+        ((20, "/*", REFUSE), "pass"),
+    ] {
+        let report =
+            Sandbox::pair(&listener(REFUSE, &[api]), &listener(REFUSE, &[api, rule])).diff();
+        assert_eq!(report.verdict(), verdict, "{rule:?}");
+    }
+}
+
+#[test]
+fn a_sender_needs_the_key_of_the_queue_that_it_sends_to() {
+    let stack = |service: &str| {
+        format!(
+            "Resources:
+  Key: {{Type: AWS::KMS::Key, Properties: {{KeyPolicy: {{Statement: [\
+             {{Effect: Allow, Principal: {{AWS: !Ref 'AWS::AccountId'}}, Action: 'kms:*', Resource: '*'}}, {service}]}}}}}}
+  News: {{Type: AWS::SNS::Topic}}
+  Jobs: {{Type: AWS::SQS::Queue, Properties: {{KmsMasterKeyId: !Ref Key}}}}
+  Feed: {{Type: AWS::SNS::Subscription, Properties: {{TopicArn: !Ref News, Protocol: sqs, Endpoint: !GetAtt Jobs.Arn}}}}\n"
+        )
+    };
+    for (service, verdict) in [("sns", "review"), ("events", "pass")] {
+        let statement = format!(
+            "{{Effect: Allow, Principal: {{Service: {service}.amazonaws.com}}, Action: 'kms:Decrypt', Resource: '*'}}"
+        );
+        let report = Sandbox::pair(&stack(&statement), &stack("")).diff();
+        assert_eq!(report.verdict(), verdict, "{service}");
+    }
+}
+
+#[test]
+fn a_route_that_is_pointed_at_another_function_needs_a_permission_of_that() {
+    for api in apis("GET") {
+        let api = api + "  Next: {Type: AWS::Lambda::Function}\n";
+        let old = admitting(&api, "*");
+        let repointed = old.replace("Work.Arn", "Next.Arn");
+        let report = Sandbox::pair(&old, &repointed).diff().0.to_string();
+        assert!(report.contains("lets the API invoke Next"), "{api}");
+
+        let allowed = repointed.replace("!Ref Work", "!Ref Next");
+        let findings = Sandbox::pair(&old, &allowed).diff().findings();
+        assert!(!findings.concat().contains("service-lost"), "{api}");
+    }
+}

@@ -72,8 +72,14 @@ impl Duty {
         self.spelling() == other.spelling()
     }
 
+    /// Whether no request can be for both. One for a host can also be for any path.
+    pub(super) fn is_apart_from(&self, other: &Self) -> bool {
+        let [is_path, is_other_path] = [self, other].map(|own| own.name.key.starts_with('/'));
+        is_path == is_other_path && !self.takes_in(other) && !other.takes_in(self)
+    }
+
     /// Whether it is a pattern that also takes what `other` does.
-    fn takes_in(&self, other: &Self) -> bool {
+    pub(super) fn takes_in(&self, other: &Self) -> bool {
         let pattern = match self.spelling() {
             all if matches!(all.as_str(), "any" | "$default") => "*".to_owned(),
             pattern => pattern.replacen("any/", "*/", 1).replace("{}", "*"),

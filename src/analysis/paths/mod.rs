@@ -5,6 +5,7 @@ mod jobs;
 mod network;
 mod new_triggers;
 mod permission;
+mod ranked_rules;
 mod route_grants;
 mod routes;
 mod traffic;
@@ -40,6 +41,11 @@ pub enum Outage<'a> {
     DutiesDropped(Vec<Duty>),
     /// It stays, and picks its requests by something other than these.
     TestsOtherwise(Vec<Duty>),
+    /// It is asked before this rule, and takes all its requests.
+    Overtakes {
+        rule: Term,
+        duties: Vec<Duty>,
+    },
     /// It stays, and no longer passes anything to this end.
     NoLongerFeeds(Term),
     NoLongerFedBy(Term),
@@ -74,7 +80,7 @@ pub enum Outage<'a> {
     },
     /// It starts to call this target, whose policy names other triggers only.
     NeverAdmitted(Term),
-    /// The target's policy names the route's API, with other methods or paths only.
+    /// The stack grants the route's API other calls, and not this one.
     RouteRefused {
         route: String,
         target: Term,
@@ -93,7 +99,10 @@ impl<'a> Analysis<'a> {
     pub fn cuts(&self) -> Vec<Cut<'a>> {
         let mut cuts: Vec<_> = self
             .changes()
-            .filter_map(|change| self.traffic_cut(change))
+            .filter_map(|change| {
+                self.traffic_cut(change)
+                    .or_else(|| self.cut_by_overtaking(change))
+            })
             .collect();
         cuts.extend(self.ways_out_lost());
         cuts.extend(self.admissions_lost());

@@ -172,6 +172,10 @@ impl<'a> Analysis<'a> {
     fn listener_behind(&self, lost: &Opening, server: &Resource) -> Option<Term> {
         let openings = &self.access().openings.new;
         let groups = self.groups_of(&Term::of_resource(&server.id), &lost.group);
+        let mut rows = server.behavior.overlay.faces_internet.iter();
+        let is_public = rows.any(|row| server.situation().meets(&row.when, "").is_yes());
+        // Callers of a public address never come from a private one.
+        let is_of_use = |way: &&Opening| !(is_public && is_private(way));
         let mut listeners = self.flows()[1].after(&Term::of_resource(&server.id));
         let unreachable = listeners.find(|listener| {
             let resource = listener
@@ -181,7 +185,7 @@ impl<'a> Analysis<'a> {
             resource
                 .and_then(|own| own.get("Port").number())
                 .is_some_and(|port| {
-                    let mut ways = openings.iter().filter(|own| {
+                    let mut ways = openings.iter().filter(is_of_use).filter(|own| {
                         own.direction == Direction::In && groups.contains(&own.group)
                     });
                     lost.ports.may_hold(port as i64)
@@ -295,6 +299,10 @@ impl<'a> Analysis<'a> {
             path: Vec::new(),
         })
     }
+}
+
+fn is_private(opening: &Opening) -> bool {
+    matches!(opening.range(), Some(IpNet::V4(range)) if range.network().is_private())
 }
 
 /// The CDK writes this address to say that a group may send nothing.

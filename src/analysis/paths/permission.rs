@@ -317,8 +317,14 @@ impl<'a> Analysis<'a> {
                 .filter_map(|id| stack.resource(id));
             users.filter(move |user| user.properties.refers_to(key) && !is_key(user))
         });
+        // What sends to one of those needs the key too.
+        let with_senders = users.flat_map(|user| {
+            let senders = flows.before(&Term::of_resource(&user.id));
+            let senders = senders.filter_map(|sender| stack.resource(sender.resource.as_ref()?));
+            senders.chain([user]).collect::<Vec<_>>()
+        });
         feeders
-            .chain(users)
+            .chain(with_senders)
             .find(|own| is_service_of(&grant.who, own))
     }
 

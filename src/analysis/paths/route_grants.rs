@@ -1,6 +1,6 @@
-//! A route whose target admits the route's API, but only for other methods or paths.
+//! A route that its target's policy leaves out, in a stack that grants the API its other calls.
 
-use super::flows::{End, Ends, rows_of};
+use super::flows::{End, Ends, Flows, rows_of};
 use super::new_triggers::Policies;
 use super::permission::{is_service_of, roles_of};
 use super::{Cut, Outage, routes};
@@ -18,13 +18,17 @@ const METHODS: [&str; 7] = ["GET", "PUT", "POST", "DELETE", "OPTIONS", "HEAD", "
 struct RouteCall<'a> {
     /// The method or the route, or the API whose definition has it.
     declared_by: &'a Resource,
+    /// That, and the integration between it and the target.
+    owners: Vec<LogicalId>,
     api: LogicalId,
-    route: ApiRoute,
+    route: MethodAndPath,
     target: End,
+    /// Of the API. Empty where they are not known.
+    stages: Vec<String>,
 }
 
 #[derive(PartialEq)]
-struct ApiRoute {
+struct MethodAndPath {
     method: String,
     path: String,
 }
@@ -32,16 +36,19 @@ struct ApiRoute {
 impl<'a> Analysis<'a> {
     pub(super) fn routes_refused(&self) -> Vec<Cut<'a>> {
         let [old_view, new_view] = self.views();
-        let mut calls = calls_in(new_view);
+        let [old_flows, new_flows] = self.flows();
+        let mut calls = calls_in(new_view, new_flows);
         if calls.is_empty() {
             return Vec::new();
         }
         let policies = self.resource_policies(Moment::After);
-        calls.retain(|call| call.is_refused_by(&policies));
+        calls.retain(|call| {
+            !call.may_be_admitted(&policies, new_flows) && call.is_granted_here(&policies, new_view)
+        });
         if calls.is_empty() {
             return Vec::new();
         }
-        let earlier_calls = calls_in(old_view);
+        let earlier_calls = calls_in(old_view, old_flows);
         let earlier_policies = self.resource_policies(Moment::Before);
 
         let cuts = calls.into_iter().filter_map(|call| {
@@ -52,7 +59,7 @@ impl<'a> Analysis<'a> {
                     let lost = grants.iter().find(|grant| earlier.is_admitted_by(grant))?;
                     self.change_behind(&lost.owners)?
                 }
-                None => self.update.changes.get(&call.declared_by.id)?,
+                None => self.change_behind(&call.owners)?,
             };
             let outage = Outage::RouteRefused {
                 route: format!("{} {}", call.route.method, call.route.path),
@@ -73,12 +80,28 @@ impl RouteCall<'_> {
         (&self.api, &self.route, &self.target) == (&other.api, &other.route, &other.target)
     }
 
-    /// A policy that does not name the API at all may get that grant from another stack.
-    fn is_refused_by(&self, policies: &Policies<'_>) -> bool {
-        let grants = policies.get(&self.target).map_or(&[][..], Vec::as_slice);
-        let mut sources = grants.iter().flat_map(|grant| grant.sources());
+    /// Where the stack does not grant this API its calls, another stack may.
+    fn is_granted_here(&self, policies: &Policies<'_>, view: View<'_, '_>) -> bool {
+        let kind_of = |end| view.resource_at(end).map(|own| &own.kind);
+        let is_like_target = |end| match kind_of(&self.target) {
+            Some(kind) => kind_of(end) == Some(kind),
+            None => *end == self.target,
+        };
+        let alike = policies.iter().filter(|(end, _)| is_like_target(end));
+        let mut sources = alike
+            .flat_map(|(_, grants)| grants)
+            .flat_map(|grant| grant.sources());
         sources.any(|source| self.is_of_its_api(source))
-            && !grants.iter().any(|grant| self.is_admitted_by(grant))
+    }
+
+    /// A call can name an alias by the function's ARN, and a policy its function by a name.
+    fn may_be_admitted(&self, policies: &Policies<'_>, flows: &Flows) -> bool {
+        let own = flows.before(&self.target).chain([&self.target]);
+        let own = own.filter_map(|end| policies.get(end));
+        let by_name = policies.iter().filter(|(end, _)| end.resource.is_none());
+        own.chain(by_name.map(|(_, grants)| grants))
+            .flatten()
+            .any(|grant| self.is_admitted_by(grant))
     }
 
     fn is_admitted_by(&self, grant: &Grant) -> bool {
@@ -106,11 +129,19 @@ impl RouteCall<'_> {
         let (stage, below_stage) = pattern.split_once('/').unwrap_or((pattern, ""));
         let pattern = with_wildcards(pattern);
         let is_covered = |request| matches_name(&pattern, &format!("{stage}/{request}"));
-        Term::text(below_stage).has_hole() || self.route.requests().into_iter().any(is_covered)
+        let may_have_route =
+            Term::text(below_stage).has_hole() || self.route.requests().into_iter().any(is_covered);
+        may_have_route && self.may_have_stage(stage)
+    }
+
+    fn may_have_stage(&self, pattern: &str) -> bool {
+        self.stages.is_empty()
+            || Term::text(pattern).has_hole()
+            || self.stages.iter().any(|own| matches_name(pattern, own))
     }
 }
 
-impl ApiRoute {
+impl MethodAndPath {
     /// From `GET /orders/{id}`. `None` for `$default`, and for the routes of a WebSocket.
     fn parse(words: &str) -> Option<Self> {
         let (method, path) = words.split_once(' ')?;
@@ -149,7 +180,7 @@ fn with_wildcards(pattern: &str) -> String {
 }
 
 /// One that is made with a role needs no grant of its target's.
-fn calls_in<'a>(view: View<'_, 'a>) -> Vec<RouteCall<'a>> {
+fn calls_in<'a>(view: View<'_, 'a>, flows: &Flows) -> Vec<RouteCall<'a>> {
     let mut calls = Vec::new();
     for resource in view.stack.all() {
         let mut all_rows = resource.behavior.overlay.flow.iter();
@@ -159,7 +190,25 @@ fn calls_in<'a>(view: View<'_, 'a>) -> Vec<RouteCall<'a>> {
             calls.extend(call_of_route(resource, view));
         }
     }
+    for call in &mut calls {
+        call.stages = stages_of(&call.api, view, flows).unwrap_or_default();
+    }
     calls
+}
+
+/// Each by its name, and by its ID, which is how a source that refers to it spells it.
+fn stages_of(api: &LogicalId, view: View<'_, '_>, flows: &Flows) -> Option<Vec<String>> {
+    let mut names = Vec::new();
+    for end in flows.after(&Term::of_resource(api)) {
+        let Some(stage) = view.resource_at(end) else {
+            continue;
+        };
+        for path in rows_of(stage).filter_map(|row| row.stage.as_ref()) {
+            names.push(stage.get(path).known()?.to_owned());
+            names.push(end.key.to_string());
+        }
+    }
+    Some(names)
 }
 
 fn calls_of_definition<'a>(api: &'a Resource, view: View<'_, 'a>) -> Vec<RouteCall<'a>> {
@@ -167,9 +216,11 @@ fn calls_of_definition<'a>(api: &'a Resource, view: View<'_, 'a>) -> Vec<RouteCa
     let calls = operations.filter_map(|operation| {
         Some(RouteCall {
             declared_by: api,
+            owners: vec![api.id.clone()],
             api: view.id(&api.id),
-            route: ApiRoute::parse(&known_words(&operation.name)?)?,
+            route: MethodAndPath::parse(&known_words(&operation.name)?)?,
             target: operation.targets.first()?.clone(),
+            stages: Vec::new(),
         })
     });
     calls.collect()
@@ -177,8 +228,10 @@ fn calls_of_definition<'a>(api: &'a Resource, view: View<'_, 'a>) -> Vec<RouteCa
 
 fn call_of_route<'a>(route: &'a Resource, view: View<'_, 'a>) -> Option<RouteCall<'a>> {
     let mut target = Ends::of(route, view).to.first()?.clone();
+    let mut owners = vec![route.id.clone()];
     let between = view.resource_at(&target);
     if let Some(integration) = between.filter(|own| !own.behavior.has_role(Role::Worker)) {
+        owners.push(integration.id.clone());
         let has_role = !roles_of(integration, view).is_empty();
         let behind = Ends::of(integration, view).to.first().cloned();
         target = behind.filter(|_| !has_role)?;
@@ -186,9 +239,11 @@ fn call_of_route<'a>(route: &'a Resource, view: View<'_, 'a>) -> Option<RouteCal
     let (api, words) = spelled(route, view)?;
     Some(RouteCall {
         declared_by: route,
+        owners,
         api,
-        route: ApiRoute::parse(&words)?,
+        route: MethodAndPath::parse(&words)?,
         target,
+        stages: Vec::new(),
     })
 }
 

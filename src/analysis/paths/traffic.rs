@@ -129,7 +129,9 @@ impl<'a> Analysis<'a> {
         let view = self.views()[0];
         let duties = Duty::all_of(old, view);
         if !duties.is_empty() {
-            return self.dropped(duties).is_empty() || self.gives_way_to_wider_rule(old);
+            return self.dropped(duties).is_empty()
+                || self.gives_way_to_wider_rule(old)
+                || self.falls_to_default(old);
         }
         let own = Term::of_resource(&old.id);
         if self.are_neighbors_repointed(&own) || self.is_bypassed(&own) {
@@ -453,7 +455,7 @@ impl<'a> Analysis<'a> {
 }
 
 /// What a request must all meet.
-fn tests_of(rule: &Resource) -> Vec<&Value> {
+pub(super) fn tests_of(rule: &Resource) -> Vec<&Value> {
     let paths = rows_of(rule).filter_map(|row| row.tests.as_ref());
     paths
         .flat_map(|path| possible_at(&rule.properties, path))

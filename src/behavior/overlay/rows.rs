@@ -49,6 +49,8 @@ tables! {
         job_noun: Option<String>,
         openapi: Option<String>,
         tests: Option<String>,
+        rank: Option<String>,
+        stage: Option<String>,
         #[serde(default)] when: When,
         #[serde(default)] from: Vec<String>,
         #[serde(default)] to: Vec<String>,
@@ -80,6 +82,9 @@ tables! {
         of: Vec<String>,
         private_if_set: Option<String>,
         most_characters: Option<usize>,
+    }
+    faces_internet: FacesInternetRow {
+        when: When,
     }
     signpost: SignpostRow {
         when: When,

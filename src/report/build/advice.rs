@@ -231,6 +231,9 @@ fn rewrite(step: &Rewrite<'_>) -> String {
         Rewrite::AdmitRoute(route) => {
             format!("Add a permission whose SourceArn covers {route}, or widen one.")
         }
+        Rewrite::RankAfter(rule) => {
+            format!("Give it a higher Priority number than {rule}, or narrower conditions.")
+        }
         Rewrite::CorrectTemplate => {
             "Correct the template, or the parameters if they are not the real ones.".into()
         }

@@ -106,6 +106,7 @@ pub enum Rewrite<'a> {
     AdoptManualEdit,
     Admit(&'a LogicalId),
     AdmitRoute(String),
+    RankAfter(String),
     CorrectTemplate,
     CorrectValue(PropertyPath),
     /// With no attribute, by `Ref`.

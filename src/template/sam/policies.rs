@@ -1,7 +1,9 @@
 //! SAM's policy templates and connectors, as the statements that they stand for.
 
-use super::nodes::{reference, rewritten};
+use super::nodes::{arn, attribute, built_from, reference, rewritten};
 use super::{Expansion, Sam};
+use crate::behavior::Behavior;
+use crate::behavior::overlay::IdForm;
 use crate::document::{Entry, Node, object};
 
 const POLICY_TEMPLATES: &str = include_str!("../../../data/sam/policy_templates.tsv");
@@ -137,11 +139,15 @@ impl Expansion<'_> {
         });
         let [.., permission, grantee, actions, _] = *rows.first()?;
 
-        let [from, to] = [source, destination].map(|id| reference(id));
+        let [from, to] = [self.arn_of(source)?, reference(destination)];
         let to_service = || admitting(grantee, actions.split(' ').collect(), Some(&from));
         let (name, kind, properties) = match (grantee, destination_type.as_str()) {
             ("source" | "destination", _) => {
-                let ends = object! { "Source" => &from, "Destination" => &to };
+                let ends = object! {
+                    "Source" => &from,
+                    "Destination" => self.arn_of(destination)?,
+                    "DestinationName" => attribute(destination, "Name"),
+                };
                 let statements = rows
                     .iter()
                     .map(|[.., actions, resources]| statement(actions, resources, &ends));
@@ -182,6 +188,22 @@ impl Expansion<'_> {
             properties,
         );
         Some(())
+    }
+
+    /// An API has none of its own, and is named by all that can be called on it.
+    fn arn_of(&self, id: &str) -> Option<Node> {
+        const CALLS: &str =
+            "arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${Name}/*";
+
+        let behavior = Behavior::of(self.generated(id)?.text_of("Type")?);
+        let mut refs = behavior.overlay.r#ref.iter();
+        Some(if refs.any(|row| row.gives == IdForm::Arn) {
+            reference(id)
+        } else if behavior.schema.read_only.contains(&"Arn") {
+            arn(id)
+        } else {
+            built_from(CALLS, &reference(id))
+        })
     }
 
     /// The name of the role that a resource runs with, where the template has that role.
