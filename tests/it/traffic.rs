@@ -164,6 +164,7 @@ fn the_default_takes_over_a_rule_unless_another_comes_between() {
     for (default, others, is_lost) in [
         (TO_APP, &[][..], false),
         (TO_APP, &[(20, "/admin/*", REFUSE)], false),
+        (TO_APP, &[(5, "/api/admin", REFUSE)], false),
         (TO_APP, &[(20, "/*", REFUSE)], true),
         (TO_APP, &[(20, "old.example.com", REFUSE)], true),
         (TO_NEXT, &[], true),
@@ -228,4 +229,16 @@ fn a_route_that_is_pointed_at_another_function_needs_a_permission_of_that() {
         let findings = Sandbox::pair(&old, &allowed).diff().findings();
         assert!(!findings.concat().contains("service-lost"), "{api}");
     }
+}
+
+#[test]
+fn a_topic_that_gets_a_queue_in_between_needs_no_right_to_invoke() {
+    let function = |more: &str| {
+        format!(
+            "Transform: AWS::Serverless-2016-10-31\nResources:\n  News: {{Type: AWS::SNS::Topic}}\n  \
+             Work: {{Type: AWS::Serverless::Function, Properties: {{Events: {{In: {{Type: SNS, Properties: {{Topic: !Ref News{more}}}}}}}}}}}\n"
+        )
+    };
+    let report = Sandbox::pair(&function(""), &function(", SqsSubscription: true")).diff();
+    assert_eq!(report.verdict(), "pass", "{:?}", report.findings());
 }

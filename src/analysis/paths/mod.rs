@@ -6,6 +6,7 @@ mod network;
 mod new_triggers;
 mod permission;
 mod ranked_rules;
+mod route_calls;
 mod route_grants;
 mod routes;
 mod traffic;

@@ -297,9 +297,14 @@ impl<'a> Analysis<'a> {
         let [_, flows] = self.flows();
         if let Some(id) = grant.source().and_then(|source| source.resource.as_ref()) {
             let source = stack.resource(id)?;
-            return flows
-                .connects(&Term::of_resource(id), target)
-                .then_some(source);
+            let own = Term::of_resource(id);
+            // What is put into a queue on the way is not a call of the source's.
+            let is_store = |end: &Term| {
+                let resource = self.views()[1].resource_at(end);
+                resource.is_some_and(|store| store.behavior.main_role() == Some(Role::Data))
+            };
+            let callers = flows.nearest_before(target, |end| *end == own || is_store(end));
+            return (own == *target || callers.contains(&&own)).then_some(source);
         }
         let feeders = flows
             .before(target)

@@ -23,7 +23,9 @@ impl<'a> Analysis<'a> {
         let leaves_them_alone = |other: &Resource| {
             let others = Duty::all_of(other, new_view);
             let is_apart = |own: &Duty| duties.iter().all(|duty| duty.is_apart_from(own));
-            Ends::of(other, new_view).to == to || !others.is_empty() && others.iter().all(is_apart)
+            is_asked_before(other, old)
+                || Ends::of(other, new_view).to == to
+                || !others.is_empty() && others.iter().all(is_apart)
         };
         rank_of(old).is_some()
             && has_same_actions
@@ -66,12 +68,14 @@ fn rank_of(rule: &Resource) -> Option<f64> {
     rows_of(rule).find_map(|row| rule.get(row.rank.as_ref()?).number())
 }
 
+fn is_asked_before(first: &Resource, later: &Resource) -> bool {
+    let ranks = rank_of(first).zip(rank_of(later));
+    ranks.is_some_and(|(own, other)| own < other)
+}
+
 /// One that passes the very same names on to another target takes the job over.
 fn hides(first: &Resource, later: &Resource, view: View<'_, '_>) -> bool {
-    let is_before = rank_of(first)
-        .zip(rank_of(later))
-        .is_some_and(|(own, other)| own < other);
-    if !is_before || tests_of(first).len() != 1 {
+    if !is_asked_before(first, later) || tests_of(first).len() != 1 {
         return false;
     }
     let [wide, narrow] = [first, later].map(|rule| Duty::all_of(rule, view));
