@@ -45,6 +45,10 @@ fn or_exit(block: *mut c_void) -> *mut u8 {
     block.cast()
 }
 
-fn main() -> std::process::ExitCode {
-    cfnrisk::cli::run()
+fn main() {
+    let status = cfnrisk::cli::run();
+    _ = std::io::stdout().flush();
+    // At a usual exit mimalloc tidies its whole heap, which the system is about to take back.
+    // SAFETY: all else has been written and dropped.
+    unsafe { libc::_exit(status.into()) }
 }

@@ -6,8 +6,6 @@ mod disk;
 mod flags;
 mod invocation;
 
-use std::process::ExitCode;
-
 use clap::{Parser, Subcommand};
 
 use crate::words::{Result, parallel};
@@ -103,15 +101,15 @@ enum Status {
     NotAnalyzed = 2,
 }
 
-/// Runs the command that the process was started with.
-pub fn run() -> ExitCode {
+/// Runs the command that the process was started with, and gives its exit status.
+pub fn run() -> u8 {
     console::keep_panics_discreet();
     parallel::join_the_pool();
     let status = Cli::parse().command.run().unwrap_or_else(|error| {
         console::tell(&format!("error: {error}"));
         Status::NotAnalyzed
     });
-    ExitCode::from(status as u8)
+    status as u8
 }
 
 impl Command {
