@@ -227,3 +227,21 @@ fn a_version_1_acknowledgement_of_a_loss_under_other_values_still_matches() {
     );
     assert_eq!(sandbox.diff().verdict(), "pass");
 }
+
+#[test]
+fn many_parameters_that_name_production_leave_none_untried() {
+    let template = |timeout: u32| {
+        let each = |line: &dyn Fn(usize) -> String| (0..180).map(line).collect::<String>();
+        let parameters = each(&|n| {
+            format!("  Stage{n}: {{Type: String, Default: dev, AllowedValues: [dev, prod]}}\n")
+        });
+        let queues = each(&|n| {
+            format!(
+                "  Jobs{n}: {{Type: AWS::SQS::Queue, Properties: {{VisibilityTimeout: {timeout}}}}}\n"
+            )
+        });
+        format!("Parameters:\n{parameters}Resources:\n{queues}")
+    };
+    let report = Sandbox::pair(&template(30), &template(60)).diff();
+    assert_eq!(report.findings(), [""; 0]);
+}

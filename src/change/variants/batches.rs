@@ -27,6 +27,16 @@ pub fn batched(trials: Vec<Tryout>) -> Vec<Tryout> {
     batches
 }
 
+/// As few sets as keep two values of one parameter apart.
+pub fn joined(all: Vec<Assignment>) -> Vec<Assignment> {
+    let trials = all.into_iter().map(|values| Tryout {
+        reads: values.names().collect(),
+        values,
+    });
+    let batches = batched(trials.collect()).into_iter();
+    batches.map(|batch| batch.values).collect()
+}
+
 impl Tryout {
     fn agrees_with(&self, other: &Self) -> bool {
         let mut shared = self.reads.intersection(&other.reads);

@@ -17,7 +17,7 @@ pub use guesses::Guessable;
 pub use settings::Assignment;
 pub(super) use suspects::Suspects;
 
-use batches::{ParameterNames, batched};
+use batches::{ParameterNames, batched, joined};
 
 use super::comparison::{Comparison, PairedSides};
 use super::predict::Faults;
@@ -69,7 +69,11 @@ impl Comparison<'_> {
             return Ok(main);
         }
         let mut trials = self.trials_of_change(&mut main, paired, suspects)?;
-        for values in production::values(&paired.old.template, &paired.guessable) {
+        let mut of_production = production::values(&paired.old.template, &paired.guessable);
+        if of_production.len() > most_alone(&main) {
+            of_production = joined(of_production);
+        }
+        for values in of_production {
             if !trials.contains(&values) {
                 trials.push(values);
             }
