@@ -4,7 +4,10 @@
 mod check;
 mod database;
 mod layout;
-#[allow(dead_code, reason = "the build reads the rows only to check them")]
+#[allow(
+    dead_code,
+    reason = "the build reads the rows only to check and pack them"
+)]
 #[path = "../src/behavior/overlay/mod.rs"]
 mod overlay;
 mod roles;

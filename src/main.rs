@@ -49,6 +49,6 @@ fn main() {
     let status = cfnrisk::cli::run();
     _ = std::io::stdout().flush();
     // At a usual exit mimalloc tidies its whole heap, which the system is about to take back.
-    // SAFETY: all else has been written and dropped.
+    // SAFETY: all output is written, and only memory is left to free.
     unsafe { libc::_exit(status.into()) }
 }

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::flows::{Ends, end_of};
-use super::permission::{is_service_of, roles_of};
+use super::permission::{may_be_service_of, roles_of};
 use super::{Cut, Outage};
 use crate::analysis::access::{Grant, Verb};
 use crate::analysis::{Analysis, Term};
@@ -69,9 +69,9 @@ impl<'a> Analysis<'a> {
 
     /// A policy with no grant to the service at all may get one from another stack.
     fn admit_only_others(&self, grants: &[&Grant], trigger: &Resource) -> bool {
-        let for_service = grants.iter().filter(|grant| {
-            grant.who.has_hole() || grant.who.key == "*" || is_service_of(&grant.who, trigger)
-        });
+        let for_service = grants
+            .iter()
+            .filter(|grant| may_be_service_of(&grant.who, trigger));
         let mut for_service = for_service.peekable();
         for_service.peek().is_some()
             && for_service.all(|grant| {

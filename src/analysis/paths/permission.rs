@@ -368,6 +368,11 @@ impl<'a> Analysis<'a> {
     }
 }
 
+/// Anyone, and a principal that is not known, may be that service too.
+pub(super) fn may_be_service_of(principal: &Term, resource: &Resource) -> bool {
+    principal.has_hole() || principal.key == "*" || is_service_of(principal, resource)
+}
+
 fn is_key(resource: &Resource) -> bool {
     IAM.prefix_of(&resource.kind) == "kms"
 }
@@ -462,7 +467,7 @@ fn is_service(principal: &Term) -> bool {
 }
 
 /// `ecs-tasks.amazonaws.com` acts for an `AWS::ECS::TaskDefinition`.
-pub(super) fn is_service_of(principal: &Term, resource: &Resource) -> bool {
+fn is_service_of(principal: &Term, resource: &Resource) -> bool {
     let service = resource
         .kind
         .split("::")

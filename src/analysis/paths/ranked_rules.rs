@@ -10,6 +10,9 @@ use crate::template::Resource;
 impl<'a> Analysis<'a> {
     /// Whether the requests of a rule that goes get the same answer from its listener's default.
     pub(super) fn falls_to_default(&self, old: &Resource) -> bool {
+        if rank_of(old).is_none() {
+            return false;
+        }
         let [old_view, new_view] = self.views();
         let Ends { from, to } = Ends::of(old, old_view);
         let Some(listener) = from.first().and_then(|end| new_view.resource_at(end)) else {
@@ -27,9 +30,7 @@ impl<'a> Analysis<'a> {
                 || Ends::of(other, new_view).to == to
                 || !others.is_empty() && others.iter().all(is_apart)
         };
-        rank_of(old).is_some()
-            && has_same_actions
-            && self.rules_of(&from[0]).into_iter().all(leaves_them_alone)
+        has_same_actions && self.rules_of(&from[0]).into_iter().all(leaves_them_alone)
     }
 
     /// A rule that comes, or is edited, so that it takes all the requests of a later one.
@@ -37,11 +38,11 @@ impl<'a> Analysis<'a> {
         let [old_view, new_view] = self.views();
         let new = change.new.as_deref().filter(|new| rank_of(new).is_some())?;
         let listener = Ends::of(new, new_view).from.first()?.clone();
+        let old = old_view.resource(&new.id);
         let hidden = self.rules_of(&listener).into_iter().find(|later| {
             let Some(earlier) = old_view.resource(&later.id) else {
                 return false;
             };
-            let old = old_view.resource(&new.id);
             hides(new, later, new_view) && !old.is_some_and(|old| hides(old, earlier, old_view))
         })?;
         let rule = Term::of_resource(&hidden.id);

@@ -62,13 +62,16 @@ impl MethodAndPath {
     }
 }
 
+pub fn declares_routes(resource: &Resource) -> bool {
+    let mut rows = resource.behavior.overlay.flow.iter();
+    rows.any(|row| row.spells_route || row.openapi.is_some())
+}
+
 /// One that is made with a role needs no grant of its target's.
 pub fn calls_in<'a>(view: View<'_, 'a>, flows: &Flows) -> Vec<RouteCall<'a>> {
     let mut calls = Vec::new();
     for resource in view.stack.all() {
-        let mut all_rows = resource.behavior.overlay.flow.iter();
-        let has_routes = all_rows.any(|row| row.spells_route || row.openapi.is_some());
-        if has_routes && roles_of(resource, view).is_empty() {
+        if declares_routes(resource) && roles_of(resource, view).is_empty() {
             calls.extend(calls_of_definition(resource, view));
             calls.extend(call_of_route(resource, view));
         }

@@ -4,8 +4,8 @@ use foldhash::HashSet;
 
 use super::flows::{Flows, end_of};
 use super::new_triggers::Policies;
-use super::permission::is_service_of;
-use super::route_calls::{ANY_METHOD, RouteCall, calls_in};
+use super::permission::may_be_service_of;
+use super::route_calls::{ANY_METHOD, RouteCall, calls_in, declares_routes};
 use super::{Cut, Outage};
 use crate::analysis::access::Grant;
 use crate::analysis::{Analysis, Term, View};
@@ -14,6 +14,9 @@ use crate::behavior::{Moment, matches_name};
 impl<'a> Analysis<'a> {
     pub(super) fn routes_refused(&self) -> Vec<Cut<'a>> {
         let [old_view, new_view] = self.views();
+        if !new_view.stack.all().any(declares_routes) {
+            return Vec::new();
+        }
         let [old_flows, new_flows] = self.flows();
         let lost = self.access().grants.lost.iter();
         let weakened: HashSet<_> = lost
@@ -91,9 +94,7 @@ impl RouteCall<'_> {
     }
 
     fn is_admitted_by(&self, grant: &Grant) -> bool {
-        let is_for_service = grant.who.has_hole()
-            || grant.who.key == "*"
-            || is_service_of(&grant.who, self.declared_by);
+        let is_for_service = may_be_service_of(&grant.who, self.declared_by);
         let sources = grant.sources();
         is_for_service && (sources.is_empty() || sources.iter().any(|own| self.may_be_in(own)))
     }
