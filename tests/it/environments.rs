@@ -245,3 +245,30 @@ fn many_parameters_that_name_production_leave_none_untried() {
     let report = Sandbox::pair(&template(30), &template(60)).diff();
     assert_eq!(report.findings(), [""; 0]);
 }
+
+#[test]
+fn a_value_that_no_stack_can_have_does_not_hide_the_others_tried_with_it() {
+    let template = |row: &str, permission: &str| {
+        let each = |line: &dyn Fn(usize) -> String| (0..40).map(line).collect::<String>();
+        let stage = "{Type: String, Default: dev, AllowedValues: [dev, prod]}";
+        let parameters = each(&|n| format!("  Stage{n}: {stage}\n"));
+        let topics = each(&|n| format!("  News{n}: {{Type: AWS::SNS::Topic}}\n"));
+        format!(
+            "Parameters:
+{parameters}
+Mappings: {{Names: {{dev: {{Topic: a}}, {row}}}}}
+Conditions: {{Prod: !Equals [!Ref Stage1, prod]}}
+Resources:
+{topics}
+  Named: {{Type: AWS::SNS::Topic, Properties: {{DisplayName: !FindInMap [Names, !Ref Stage0, Topic]}}}}
+  Work: {{Type: AWS::Lambda::Function}}
+  Nightly: {{Type: AWS::Events::Rule, Condition: Prod, Properties: \
+             {{ScheduleExpression: rate(1 day), Targets: [{{Id: a, Arn: !GetAtt Work.Arn}}]}}}}
+{permission}"
+        )
+    };
+    let permission = "  Allowed: {Type: AWS::Lambda::Permission, Properties: \
+        {FunctionName: !Ref Work, Action: 'lambda:InvokeFunction', Principal: events.amazonaws.com}}";
+    let sandbox = Sandbox::pair(&template("", permission), &template("prod: {Topic: b}", ""));
+    assert_eq!(sandbox.diff().findings(), ["review service-lost Allowed"]);
+}

@@ -70,7 +70,8 @@ impl Comparison<'_> {
         }
         let mut trials = self.trials_of_change(&mut main, paired, suspects)?;
         let mut of_production = production::values(&paired.old.template, &paired.guessable);
-        if of_production.len() > most_alone(&main) {
+        let are_joined = of_production.len() > most_alone(&main);
+        if are_joined {
             of_production = joined(of_production);
         }
         for values in of_production {
@@ -86,7 +87,7 @@ impl Comparison<'_> {
                 .push(Doubt::of_stack(Reason::UntriedEnvironments(untried)));
         }
 
-        let are_batched = !main.variants.reads.is_empty();
+        let are_batched = are_joined || !main.variants.reads.is_empty();
         for variant in in_parallel(trials, |values| self.variant(paired, values)) {
             let variant = variant?;
             // In a batch, the other trials still count.
