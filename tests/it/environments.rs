@@ -272,3 +272,32 @@ Resources:
     let sandbox = Sandbox::pair(&template("", permission), &template("prod: {Topic: b}", ""));
     assert_eq!(sandbox.diff().findings(), ["review service-lost Allowed"]);
 }
+
+#[test]
+fn a_condition_that_only_gets_wider_removes_nothing() {
+    let template = |condition: &str| {
+        format!(
+            "Conditions:
+  East: !Equals [!Ref AWS::Region, us-east-1]
+  West: !Equals [!Ref AWS::Region, us-west-2]
+  North: !Equals [!Ref AWS::Region, eu-north-1]
+  Here: {condition}
+Resources:\n{}",
+            queue_if("Here")
+        )
+    };
+    let old = template("!Or [!Condition East, !Condition West]");
+    for (condition, changes) in [
+        ("!Or [!Condition West, !Condition East]", &[][..]),
+        (
+            "!Or [!Condition East, !Condition West, !Condition North]",
+            &["Jobs add"],
+        ),
+        ("!Not [!Condition North]", &["Jobs add"]),
+        ("!Or [!Condition East, !Condition North]", &["Jobs remove"]),
+        ("!Not [!Condition West]", &["Jobs remove"]),
+    ] {
+        let report = Sandbox::pair(&old, &template(condition)).diff();
+        assert_eq!(report.changes(), changes, "{condition}");
+    }
+}

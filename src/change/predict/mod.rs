@@ -2,6 +2,7 @@
 
 mod blind_spots;
 mod faults;
+mod implication;
 mod org_formation;
 mod stack_outputs;
 
@@ -21,6 +22,7 @@ use crate::value::{Origin, PropertyPath, Value};
 use crate::words::limits::Size;
 use crate::words::{Impact, Result, Truth, bail};
 use faults::Wiring;
+use implication::implies;
 
 impl Evaluated {
     pub fn predict(self) -> Result<Update> {
@@ -137,13 +139,11 @@ fn modification(
         vec![type_edit(old, new)]
     };
     let worst = edits.iter().map(|edit| edit.effect.impact).max();
-    let has_other_condition = condition_of(old) != condition_of(new) && !new.behavior.is_routine();
-    let (impact, proviso) = match (worst, &new.condition) {
-        // Under its new condition it may no longer exist.
-        (_, Some(_)) if has_other_condition && worst != Some(Impact::Replace) => {
+    let (impact, proviso) = match worst {
+        _ if worst != Some(Impact::Replace) && may_exist_without(old, new) => {
             (Impact::Remove, Proviso::of(new, Requirement::DoesNotHold))
         }
-        (None, None) if has_other_condition => {
+        None if may_exist_without(new, old) => {
             (Impact::Add, Proviso::of(old, Requirement::DidNotHold))
         }
         _ => (worst?, Proviso::of(old, Requirement::Holds)),
@@ -153,6 +153,16 @@ fn modification(
         proviso,
         ..ResourceChange::new(impact, Some(old), Some(new))
     })
+}
+
+/// Whether one version's condition can hold where that of the other does not.
+fn may_exist_without(one: &Resource, other: &Resource) -> bool {
+    let may_differ = match (condition_of(one), condition_of(other)) {
+        (_, None) => false,
+        (None, Some(_)) => true,
+        (Some(own), Some(others)) => own != others && !implies(own, others),
+    };
+    may_differ && !one.behavior.is_routine()
 }
 
 fn condition_of(resource: &Resource) -> Option<&Value> {
