@@ -46,6 +46,13 @@ impl<'a> SamEnvironment<'a> {
         self.option(option)?.text()
     }
 
+    /// `None` also for a placeholder such as `<your-name>-api`, which no stack can be called.
+    pub fn stack_name(&self) -> Option<&'a str> {
+        let is_allowed = |c: char| c.is_ascii_alphanumeric() || c == '-';
+        let name = self.text_of("stack_name");
+        name.filter(|name| name.chars().all(is_allowed))
+    }
+
     pub fn overrides(&self) -> Option<&'a Node> {
         self.option("parameter_overrides")
     }

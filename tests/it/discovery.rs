@@ -192,6 +192,38 @@ fn a_samconfig_that_comes_or_goes_leaves_its_template_the_same_stack() {
 }
 
 #[test]
+fn a_first_samconfig_with_a_newly_allowed_value_describes_no_deployed_stack() {
+    let template = |allowed: &str, is_deployed: &str| {
+        format!(
+            "Parameters: {{Env: {{Type: String, AllowedValues: [{allowed}]}}}}
+Conditions: {{Deployed: {is_deployed}}}
+Resources:
+  Stays: {{Type: AWS::SNS::Topic}}
+  Jobs: {{Type: AWS::SQS::Queue, Condition: Deployed}}"
+        )
+    };
+    let old = template("dev, prod", "!Not [!Equals [!Ref Env, dev]]");
+    let sandbox = Sandbox::with(&[("template.yaml", &old)]).committed();
+    sandbox.write("samconfig.toml", samconfig("default", "'Env=local'"));
+    for (only_in, verdict) in [("prod", "pass"), ("local", "stop")] {
+        let condition = format!("!Equals [!Ref Env, {only_in}]");
+        sandbox.write("template.yaml", template("dev, local, prod", &condition));
+        assert_eq!(sandbox.report(DIFF).verdict(), verdict, "{only_in}");
+    }
+}
+
+#[test]
+fn a_placeholder_is_not_taken_for_the_name_of_a_stack() {
+    let old = "Resources:\n  Stays: {Type: AWS::SNS::Topic}\n";
+    let config = samconfig("default", "''").replace("shop", "<your-name>-shop");
+    let sandbox = Sandbox::with(&[("template.yaml", old), ("samconfig.toml", &config)]).committed();
+    let added = "  Setting: {Type: AWS::SSM::Parameter, Properties: \
+        {Name: !Sub '/${AWS::StackName}/url', Type: String, Value: a}}";
+    sandbox.write("template.yaml", format!("{old}{added}"));
+    assert_eq!(sandbox.report(DIFF).verdict(), "pass");
+}
+
+#[test]
 fn a_samconfig_without_production_does_not_hide_a_loss_there() {
     let offers = [
         "Parameters: {Env: {Type: String, AllowedValues: [dev, production]}}",

@@ -71,6 +71,14 @@ impl Evaluator<'_, '_> {
     }
 }
 
+impl Template {
+    pub(crate) fn refuses(&self, parameter: &str, text: &str) -> bool {
+        let declared = self.parameter(parameter);
+        let single = declared.filter(|declared| !type_of(declared).contains("List"));
+        single.is_some_and(|declared| broken_constraint(declared, &Value::text(text)).is_some())
+    }
+}
+
 /// The key of the first constraint that a known value, or an item of it, breaks.
 fn broken_constraint(declared: &Entry, value: &Value) -> Option<&'static str> {
     // The allowed values of a list may also be whole lists.

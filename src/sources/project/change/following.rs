@@ -8,6 +8,7 @@ use super::ProjectChange;
 use crate::sources::project::member::ValueSet;
 use crate::sources::project::scan::{EVERY_TEMPLATE, TemplateFile};
 use crate::sources::project::{Member, ProjectReader, ValuesFrom};
+use crate::template::{Given, Side};
 
 impl<'a> ProjectChange<'a> {
     /// Both versions' stacks, with each old one under the name that it has now.
@@ -16,6 +17,7 @@ impl<'a> ProjectChange<'a> {
         olds: Vec<Member<'a>>,
         mut news: Vec<Member<'a>>,
     ) -> [Vec<Member<'a>>; 2] {
+        self.forget_values_that_no_stack_has(&olds, &mut news);
         let mut olds = self.named_after_heirs(olds, &news);
 
         // A fit is only a guess, so one that ends says nothing of a stack.
@@ -45,6 +47,29 @@ impl<'a> ProjectChange<'a> {
         olds.extend(old_twins);
         news.extend(new_twins);
         [olds, news]
+    }
+
+    /// A template's first file of values may be for a new kind of stack. A value that the old
+    /// template refuses says nothing of those that are deployed.
+    fn forget_values_that_no_stack_has(&self, olds: &[Member<'_>], news: &mut [Member<'_>]) {
+        for old in olds
+            .iter()
+            .filter(|old| old.values_from == ValuesFrom::Defaults)
+        {
+            let Ok(Side { template, .. }) = &old.side else {
+                continue;
+            };
+            let path = self.versions.path_now(&old.path);
+            let heirs = news.iter_mut().filter(|new| new.path == *path);
+            for heir in heirs.filter_map(|heir| heir.side.as_mut().ok()) {
+                heir.parameters.values.retain(|name, given| {
+                    let Given::Text(text) = given else {
+                        return true;
+                    };
+                    !template.refuses(name, text) || heir.template.refuses(name, text)
+                });
+            }
+        }
     }
 
     fn has_lost_its_values(&self, old: &Member<'_>) -> bool {

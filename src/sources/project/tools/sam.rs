@@ -105,7 +105,7 @@ fn deployments_in(files: &dyn Files, path: &Path) -> Vec<(PathBuf, ValueSet)> {
             },
             environment: Environment {
                 region,
-                ..Environment::named(own.text_of("stack_name"))
+                ..Environment::named(own.stack_name())
             },
             parameters: Parameters::of_sam_environment(files, &document, own),
         };
