@@ -209,7 +209,7 @@ fn message(analysis: &Analysis<'_>, Cut { change, outage, .. }: &Cut<'_>) -> Str
         }
         Outage::NeverAdmitted(target) => {
             format!(
-                "{id} now calls {target}, whose policy names other sources only, so every call is refused."
+                "{id} now calls {target}, whose policy does not admit it, so every call is refused."
             )
         }
     }

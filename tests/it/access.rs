@@ -368,3 +368,29 @@ fn an_arn_that_is_built_from_a_url_or_an_arn_grants_nothing() {
         assert_eq!(Sandbox::pair(&new, &moved).diff().verdict(), "pass");
     }
 }
+
+#[test]
+fn a_function_that_takes_its_wide_rights_to_a_new_role_gains_nothing() {
+    let role = |id: &str, action: &str| {
+        format!(
+            "  {id}: {{Type: AWS::IAM::Role, Properties: {{Description: {id}, Policies: [{{PolicyName: own, \
+             PolicyDocument: {{Statement: [{{Effect: Allow, Action: '{action}', Resource: '*'}}]}}}}]}}}}\n"
+        )
+    };
+    let function = |id: &str, role: &str| {
+        format!(
+            "  {id}: {{Type: AWS::Lambda::Function, Properties: {{Role: !GetAtt {role}.Arn}}}}\n"
+        )
+    };
+    let head = format!("Resources:\n{}", role("Shared", "events:*"));
+    let old = format!("{head}{}", function("Work", "Shared"));
+    let moved = function("Work", "Own");
+    for (action, functions, verdict) in [
+        ("events:*", moved.clone(), "pass"),
+        ("sqs:*", moved.clone(), "review"),
+        ("events:*", moved + &function("Added", "Own"), "review"),
+    ] {
+        let new = format!("{head}{}{functions}", role("Own", action));
+        assert_eq!(Sandbox::pair(&old, &new).diff().verdict(), verdict, "{new}");
+    }
+}

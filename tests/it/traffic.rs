@@ -242,3 +242,119 @@ fn a_topic_that_gets_a_queue_in_between_needs_no_right_to_invoke() {
     let report = Sandbox::pair(&function(""), &function(", SqsSubscription: true")).diff();
     assert_eq!(report.verdict(), "pass", "{:?}", report.findings());
 }
+
+/// A user pool's trigger and the permission for it, each on the function or on its alias.
+fn pool_calling(called: &str, admitting: &str) -> String {
+    format!(
+        "Resources:
+  Work: {{Type: AWS::Lambda::Function}}
+  Live: {{Type: AWS::Lambda::Alias, Properties: {{FunctionName: !Ref Work, Name: live, FunctionVersion: '1'}}}}
+  Users: {{Type: AWS::Cognito::UserPool, Properties: {{LambdaConfig: {{PreSignUp: {called}}}}}}}
+  Allowed: {{Type: AWS::Lambda::Permission, Properties: \
+         {{FunctionName: {admitting}, Action: 'lambda:InvokeFunction', Principal: cognito-idp.amazonaws.com}}}}"
+    )
+}
+
+#[test]
+fn an_alias_has_a_policy_of_its_own_however_its_address_is_written() {
+    let function = "!GetAtt Work.Arn";
+    let old = pool_calling(function, function);
+    for called in ["!Ref Live", "!Sub '${Work.Arn}:live'"] {
+        for admitting in ["!Ref Live", "!Sub '${Work}:live'"] {
+            let report = Sandbox::pair(&old, &pool_calling(called, admitting)).diff();
+            assert_eq!(report.verdict(), "pass", "{called} {admitting}");
+        }
+        let report = Sandbox::pair(&old, &pool_calling(called, function)).diff();
+        assert_eq!(report.findings(), ["review service-lost Users"], "{called}");
+    }
+}
+
+#[test]
+fn a_trigger_that_leaves_an_alias_needs_a_permission_of_the_function() {
+    let alias = "!Sub '${Work.Arn}:live'";
+    let new = pool_calling("!GetAtt Work.Arn", alias);
+    let (new, _permission) = new.split_once("  Allowed:").unwrap();
+    let report = Sandbox::pair(&pool_calling(alias, alias), new).diff();
+    assert_eq!(report.findings(), ["review service-lost Users"]);
+}
+
+/// A SAM API whose definition has these paths, and a function with one event for it.
+fn sam_api(paths: &[&str], event: &str) -> String {
+    let operation = format!(
+        "{{get: {{security: [{{Key: []}}], x-amazon-apigateway-integration: {{uri: {FUNCTION_URI}}}}}}}"
+    );
+    let paths = paths.iter().map(|path| format!("'{path}': {operation}"));
+    let paths = paths.collect::<Vec<_>>().join(", ");
+    format!(
+        "Transform: AWS::Serverless-2016-10-31
+Resources:
+  Api: {{Type: AWS::Serverless::Api, Properties: {{StageName: v1, DefinitionBody: {{paths: {{{paths}}}}}}}}}
+  Work:
+    Type: AWS::Serverless::Function
+    Properties:
+      Events:
+        Home: {{Type: Api, Properties: {{RestApiId: !Ref Api, Method: get, Path: /home}}}}
+        Other: {{Type: Api, Properties: {{RestApiId: !Ref Api, {event}}}}}"
+    )
+}
+
+#[test]
+fn an_event_adds_no_route_to_a_rest_api_with_a_definition_of_its_own() {
+    let event = "Method: get, Path: /orders";
+    let both = sam_api(&["/home", "/orders"], event);
+    let report = Sandbox::pair(&both, &sam_api(&["/home"], event)).diff();
+    assert_eq!(report.findings(), ["review service-lost Api"]);
+
+    let stray = sam_api(&["/home"], "Method: post, Path: /home");
+    let report = Sandbox::pair(&stray, &sam_api(&["/home"], event)).diff();
+    assert_eq!(report.findings(), [""; 0]);
+
+    let open = format!("{event}, Auth: {{OverrideApiAuth: true, Authorizer: NONE}}");
+    let report = Sandbox::pair(&both, &sam_api(&["/home", "/orders"], &open)).diff();
+    assert_eq!(report.findings(), ["review access-widened Api"]);
+}
+
+#[test]
+fn a_slash_at_either_end_of_a_path_does_not_keep_a_permission_from_it() {
+    let old = sam_api(&["/home"], "Method: post, Path: /home");
+    for (in_definition, in_event, findings) in [
+        ("orders", "/orders", 0),
+        ("/orders", "/orders/", 0),
+        ("/orders", "/order", 1),
+    ] {
+        let event = format!("Method: get, Path: {in_event}");
+        let report = Sandbox::pair(&old, &sam_api(&["/home", in_definition], &event)).diff();
+        assert_eq!(report.findings().len(), findings, "{in_event}");
+    }
+}
+
+#[test]
+fn a_log_filter_goes_with_its_function_and_does_not_stand_in_for_it() {
+    let head = "Resources:\n  Stays: {Type: AWS::CloudFormation::WaitConditionHandle}\n";
+    let filter = "  Forward: {Type: AWS::Logs::SubscriptionFilter, Properties: \
+        {LogGroupName: !Sub '/aws/lambda/${Work}', FilterPattern: '', DestinationArn: !ImportValue Logs}}";
+    for (properties, findings) in [
+        ("{}", &[][..]),
+        ("{FunctionName: work}", &["review service-lost Work"]),
+    ] {
+        let function = format!("  Work: {{Type: AWS::Lambda::Function, Properties: {properties}}}");
+        let old = format!("{head}{function}\n{filter}");
+        assert_eq!(Sandbox::pair(&old, head).diff().findings(), findings);
+
+        let report = Sandbox::pair(&old, &format!("{head}{function}")).diff();
+        assert_eq!(report.findings(), ["review service-lost Forward"]);
+    }
+}
+
+#[test]
+fn a_rule_goes_with_its_bus() {
+    let head = "Resources:\n  Work: {Type: AWS::Lambda::Function}\n";
+    let old = format!(
+        "{head}  Bus: {{Type: AWS::Events::EventBus, Properties: {{Name: shop}}}}
+  Rule: {{Type: AWS::Events::Rule, Properties: {{EventBusName: !Ref Bus, \
+         EventPattern: {{source: [shop]}}, Targets: [{{Id: a, Arn: !GetAtt Work.Arn}}]}}}}"
+    );
+    let report = Sandbox::pair(&old, head).diff();
+    let findings = ["review identity-change Bus", "review service-lost Bus"];
+    assert_eq!(report.findings(), findings);
+}

@@ -4,6 +4,7 @@ mod grant;
 mod openings;
 mod policies;
 mod rights;
+mod runs_as;
 mod text_policy;
 mod widening;
 

@@ -113,7 +113,9 @@ impl<'a> Analysis<'a> {
 
     fn widening_of<'s>(&'s self, grant: &'s Grant) -> Option<Widening<'s, 'a>> {
         if grant.kind == PolicyKind::Identity {
-            return wide_rights(grant).filter(|_| !self.could_do_anything(&grant.who));
+            return wide_rights(grant)
+                .filter(|_| !self.could_do_anything(&grant.who))
+                .filter(|_| !self.comes_from_earlier_roles(grant));
         }
         // A policy on what the stack does not have is refused.
         if grant

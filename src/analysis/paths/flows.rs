@@ -6,7 +6,7 @@ use super::routes;
 use crate::analysis::{Term, View};
 use crate::behavior::overlay::FlowRow;
 use crate::template::Resource;
-use crate::words::OrderedSet;
+use crate::words::{LogicalId, OrderedSet};
 
 /// A resource by the ID that it has after the update, or something outside the stack.
 pub type End = Term;
@@ -29,21 +29,40 @@ pub fn rows_of(resource: &Resource) -> impl Iterator<Item = &'static FlowRow> {
     rows.filter(|row| resource.is_seen() && resource.situation().meets(&row.when, "").is_possible())
 }
 
-/// Whichever of a resource's names or addresses is used, it is the same end.
-pub fn end_of(term: Term) -> End {
-    term.resource
-        .as_ref()
-        .map_or(term.clone(), Term::of_resource)
+impl View<'_, '_> {
+    /// Whichever of a resource's names or addresses is used, it is the same end.
+    pub fn end_of(&self, term: Term) -> End {
+        match self.alias_at(&term).or(term.resource.clone()) {
+            Some(id) => Term::of_resource(&id),
+            None => term,
+        }
+    }
+
+    pub fn ends(&self, resource: &Resource, paths: &[String]) -> impl Iterator<Item = End> {
+        let terms = self.terms(resource, paths).into_iter();
+        terms.map(|term| self.end_of(term))
+    }
+
+    /// `${Function.Arn}:live` is the address of an alias.
+    fn alias_at(&self, term: &Term) -> Option<LogicalId> {
+        let original = self.resource_at(term)?;
+        let after_original = term.key.strip_prefix(term.resource.as_ref()?.as_str())?;
+        let name = after_original.strip_prefix(':')?.split('/').next()?;
+        let is_alias = |own: &&Resource| {
+            let rows = own.behavior.overlay.flow.iter();
+            let mut paths = rows.filter_map(|row| row.qualifier.as_ref());
+            paths.any(|path| own.get(path).known() == Some(name)) && own.is_bound_to(&original.id)
+        };
+        Some(self.id(&self.stack.all().find(is_alias)?.id))
+    }
 }
 
 impl Ends {
     pub fn of(resource: &Resource, view: View<'_, '_>) -> Self {
         let mut ends = Self::default();
         for row in rows_of(resource) {
-            ends.from
-                .extend(view.terms(resource, &row.from).into_iter().map(end_of));
-            ends.to
-                .extend(view.terms(resource, &row.to).into_iter().map(end_of));
+            ends.from.extend(view.ends(resource, &row.from));
+            ends.to.extend(view.ends(resource, &row.to));
             for route in routes::of(resource, row, view) {
                 ends.to.extend(route.targets);
             }

@@ -1,5 +1,6 @@
 //! What serves or does work before the update, and no longer will after it.
 
+mod admission;
 mod flows;
 mod jobs;
 mod network;
@@ -79,7 +80,7 @@ pub enum Outage<'a> {
         trigger: Term,
         target: Term,
     },
-    /// It starts to call this target, whose policy names other triggers only.
+    /// It starts to call this target, whose policy does not admit it.
     NeverAdmitted(Term),
     /// The stack grants the route's API other calls, and not this one.
     RouteRefused {
@@ -109,8 +110,8 @@ impl<'a> Analysis<'a> {
         cuts.extend(self.admissions_lost());
         cuts.extend(self.grants_lost());
         cuts.extend(self.invocations_lost());
-        cuts.extend(self.invocations_never_granted());
         cuts.extend(self.routes_refused());
+        cuts.extend(self.invocations_never_granted());
 
         let mut seen = HashSet::default();
         cuts.retain(|cut| seen.insert(cut.change.id()));

@@ -1,83 +1,94 @@
-//! A new trigger of a target whose policy names its other triggers, and not this one.
+//! A trigger that starts to call a target whose policy does not admit it.
 
-use foldhash::HashMap;
-
-use super::flows::{Ends, end_of};
-use super::permission::{may_be_service_of, roles_of};
+use super::admission::Policies;
+use super::flows::{End, Ends};
+use super::permission::may_be_service_of;
 use super::{Cut, Outage};
-use crate::analysis::access::{Grant, Verb};
 use crate::analysis::{Analysis, Term};
-use crate::behavior::Moment;
-use crate::behavior::overlay::PolicyKind;
+use crate::behavior::{IAM, Moment};
 use crate::change::ResourceChange;
 use crate::template::Resource;
 
-/// What each resource's own policy allows.
-pub(super) type Policies<'g> = HashMap<Term, Vec<&'g Grant>>;
+struct NewCall<'a> {
+    trigger: &'a ResourceChange,
+    target: End,
+    /// What the trigger stops calling.
+    dropped: Vec<End>,
+}
 
 impl<'a> Analysis<'a> {
     pub(super) fn invocations_never_granted(&self) -> Vec<Cut<'a>> {
-        let calls: Vec<_> = self
+        let mut calls: Vec<_> = self
             .changes()
             .flat_map(|change| self.new_calls(change))
             .collect();
         if calls.is_empty() {
             return Vec::new();
         }
-        let by_target = self.resource_policies(Moment::After);
-        let refused = calls.into_iter().filter(|(change, target)| {
-            let grants = by_target.get(target);
-            grants.is_some_and(|grants| self.admit_only_others(grants, change.resource()))
+        let policies = [Moment::Before, Moment::After].map(|moment| self.policies(moment));
+        calls.retain(|call| {
+            self.admits_only_others(call, &policies[1]) || self.leaves_grant_behind(call, &policies)
         });
-        let cuts = refused.map(|(change, target)| Cut {
-            change,
-            outage: Outage::NeverAdmitted(target),
+        let cuts = calls.into_iter().map(|call| Cut {
+            change: call.trigger,
+            outage: Outage::NeverAdmitted(call.target),
             path: Vec::new(),
         });
         cuts.collect()
     }
 
-    /// The targets that a trigger gains. One with a role needs no grant of theirs.
-    fn new_calls(&self, change: &'a ResourceChange) -> Vec<(&'a ResourceChange, Term)> {
+    /// A trigger with a role needs no grant of its targets'.
+    fn new_calls(&self, trigger: &'a ResourceChange) -> Vec<NewCall<'a>> {
         let [old_view, new_view] = self.views();
-        let Some(new) = change.new.as_deref() else {
+        let Some(new) = trigger.new.as_deref() else {
             return Vec::new();
         };
-        let mut targets = Ends::of(new, new_view).to;
-        if let Some(old) = change.old.as_deref().filter(|_| !targets.is_empty()) {
-            let known = Ends::of(old, old_view).to;
-            targets.retain(|target| !known.contains(target));
-        }
-        if targets.is_empty() || !roles_of(new, new_view).is_empty() {
+        let after = Ends::of(new, new_view).to;
+        if after.is_empty() || !new_view.roles_of(new).is_empty() {
             return Vec::new();
         }
-        targets.into_iter().map(|target| (change, target)).collect()
-    }
-
-    pub(super) fn resource_policies(&self, moment: Moment) -> Policies<'_> {
-        let mut by_target = Policies::default();
-        for grant in self.grants(moment).iter() {
-            if let Some(target) = grant.policy_of.clone()
-                && grant.kind == PolicyKind::Resource
-                && grant.verb == Verb::Allow
-            {
-                by_target.entry(end_of(target)).or_default().push(grant);
-            }
-        }
-        by_target
+        let old = old_view.resource(&new.id);
+        let before = old
+            .map(|old| Ends::of(old, old_view).to)
+            .unwrap_or_default();
+        let calls = after.difference(&before).map(|target| NewCall {
+            trigger,
+            target: target.clone(),
+            dropped: before.difference(&after).cloned().collect(),
+        });
+        calls.collect()
     }
 
     /// A policy with no grant to the service at all may get one from another stack.
-    fn admit_only_others(&self, grants: &[&Grant], trigger: &Resource) -> bool {
-        let for_service = grants
-            .iter()
-            .filter(|grant| may_be_service_of(&grant.who, trigger));
-        let mut for_service = for_service.peekable();
+    fn admits_only_others(&self, call: &NewCall<'_>, policies: &Policies<'_>) -> bool {
+        let trigger = call.trigger.resource();
+        let mut for_service = policies
+            .of(&call.target)
+            .filter(|grant| may_be_service_of(&grant.who, trigger))
+            .peekable();
         for_service.peek().is_some()
             && for_service.all(|grant| {
                 let sources = grant.sources();
                 !sources.is_empty() && sources.iter().all(|own| self.is_rival(own, trigger))
             })
+    }
+
+    /// This stack granted the call that it replaces, so no other is likely to grant this one.
+    fn leaves_grant_behind(&self, call: &NewCall<'_>, [old, new]: &[Policies<'_>; 2]) -> bool {
+        let [old_view, new_view] = self.views();
+        let service_of = |target: &Resource| IAM.prefix_of(&target.kind);
+        let Some(service) = new_view.resource_at(&call.target).map(service_of) else {
+            return false;
+        };
+        let is_for_trigger = |who| may_be_service_of(who, call.trigger.resource());
+        let was_granted = call.dropped.iter().any(|end| {
+            old_view.resource_at(end).map(service_of).as_ref() == Some(&service)
+                && old.of(end).any(|grant| is_for_trigger(&grant.who))
+        });
+        let mut grants = new
+            .that_may_cover(&call.target, &self.flows()[1])
+            .into_iter();
+        was_granted && !grants.any(|grant| is_for_trigger(&grant.who))
     }
 
     /// Whether a source is another of the type of the trigger, or of what the trigger belongs to.

@@ -2,7 +2,6 @@
 
 use foldhash::HashMap;
 
-use super::flows::end_of;
 use super::{Cut, Outage};
 use crate::analysis::access::{Grant, IamAction, Verb};
 use crate::analysis::{Analysis, Claim, Term, View, claims_of};
@@ -11,7 +10,7 @@ use crate::behavior::overlay::{PolicyKind, Role};
 use crate::change::ResourceChange;
 use crate::template::Resource;
 use crate::value::Value;
-use crate::words::{OrderedSet, distinct};
+use crate::words::OrderedSet;
 
 /// A resource that runs with roles of the stack, on one side.
 struct Actor<'g> {
@@ -49,7 +48,7 @@ impl<'a> Analysis<'a> {
             let Some(old) = old_view.resource(&new.id) else {
                 continue;
             };
-            let [old_roles, new_roles] = [roles_of(old, old_view), roles_of(new, new_view)];
+            let [old_roles, new_roles] = [old_view.roles_of(old), new_view.roles_of(new)];
             let is_edited = self
                 .update
                 .changes
@@ -258,11 +257,9 @@ impl<'a> Analysis<'a> {
     }
 
     fn invocation_lost(&self, lost: &Grant) -> Option<Cut<'a>> {
-        let target = lost
-            .policy_of
-            .clone()
-            .map(end_of)
-            .filter(|target| self.stays(target))?;
+        let [old_view, new_view] = self.views();
+        let target =
+            Some(old_view.end_of(lost.policy_of.clone()?)).filter(|own| self.stays(own))?;
         let trigger = self.trigger_behind(lost, &target)?;
         // An alias stands between the trigger and its function, and has a policy of its own.
         let is_called_instead = |between: &Term| {
@@ -276,7 +273,7 @@ impl<'a> Analysis<'a> {
                 && grant
                     .policy_of
                     .clone()
-                    .map(end_of)
+                    .map(|own| new_view.end_of(own))
                     .is_some_and(|own| own == target || is_called_instead(&own))
                 && self.may_admit(grant, lost, trigger)
         });
@@ -363,8 +360,8 @@ impl<'a> Analysis<'a> {
     fn gains_role(&self, trigger: &Resource) -> bool {
         let [old_view, new_view] = self.views();
         let old = old_view.resource(&trigger.id);
-        old.is_some_and(|old| roles_of(old, old_view).is_empty())
-            && !roles_of(trigger, new_view).is_empty()
+        old.is_some_and(|old| old_view.roles_of(old).is_empty())
+            && !new_view.roles_of(trigger).is_empty()
     }
 }
 
@@ -399,31 +396,6 @@ fn can_act(resource: &Resource) -> bool {
     resource.behavior.main_role() != Some(Role::Link)
         && !resource.behavior.is_custom
         && !resource.is_nested_stack()
-}
-
-/// Those that it refers to outside its own policies, also through an instance profile.
-pub(super) fn roles_of(resource: &Resource, view: View<'_, '_>) -> Vec<Term> {
-    let referred = |user: &Resource| -> Vec<&Resource> {
-        let rows = &user.behavior.overlay.document;
-        let own = user
-            .properties
-            .entries()
-            .iter()
-            .filter(|(key, _)| !rows.iter().any(|row| row.path.starts_with(key.as_str())));
-        own.flat_map(|(_, value)| value.references())
-            .filter_map(|reference| view.stack.resource(&reference.resource))
-            .collect()
-    };
-    let direct = referred(resource);
-    let profiles = direct
-        .iter()
-        .filter(|own| own.kind.ends_with("::InstanceProfile"));
-    let indirect: Vec<_> = profiles.flat_map(|profile| referred(profile)).collect();
-    let roles = direct
-        .into_iter()
-        .chain(indirect)
-        .filter(|own| own.is_role());
-    distinct(roles.map(|role| Term::of_resource(&view.id(&role.id))))
 }
 
 /// The resources in a value, or else the value, which may name one outside the stack.

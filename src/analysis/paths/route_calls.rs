@@ -5,7 +5,6 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::flows::{End, Ends, Flows, rows_of};
-use super::permission::roles_of;
 use super::routes;
 use crate::analysis::{Term, View};
 use crate::behavior::overlay::Role;
@@ -48,8 +47,9 @@ impl MethodAndPath {
     pub fn requests(&self) -> Vec<String> {
         let mut requests = Vec::new();
         for method in self.methods() {
-            let paths = [self.path.as_str(), self.path.trim_end_matches('/')];
-            requests.extend(paths.map(|path| format!("{method}{path}")));
+            // API Gateway drops a path's last slash, and so does SAM in a source.
+            let path = self.path.trim_end_matches('/');
+            requests.extend([format!("{method}{path}"), format!("{method}{path}/")]);
         }
         requests
     }
@@ -71,7 +71,7 @@ pub fn declares_routes(resource: &Resource) -> bool {
 pub fn calls_in<'a>(view: View<'_, 'a>, flows: &Flows) -> Vec<RouteCall<'a>> {
     let mut calls = Vec::new();
     for resource in view.stack.all() {
-        if declares_routes(resource) && roles_of(resource, view).is_empty() {
+        if declares_routes(resource) && view.roles_of(resource).is_empty() {
             calls.extend(calls_of_definition(resource, view));
             calls.extend(call_of_route(resource, view));
         }
@@ -123,7 +123,7 @@ fn call_of_route<'a>(route: &'a Resource, view: View<'_, 'a>) -> Option<RouteCal
     let between = view.resource_at(&target);
     if let Some(integration) = between.filter(|own| !own.behavior.has_role(Role::Worker)) {
         owners.push(integration.id.clone());
-        let has_role = !roles_of(integration, view).is_empty();
+        let has_role = !view.roles_of(integration).is_empty();
         let behind = Ends::of(integration, view).to.first().cloned();
         target = behind.filter(|_| !has_role)?;
     }

@@ -2,14 +2,14 @@
 
 use foldhash::HashSet;
 
-use super::flows::{Flows, end_of};
-use super::new_triggers::Policies;
+use super::admission::Policies;
+use super::flows::Flows;
 use super::permission::may_be_service_of;
 use super::route_calls::{ANY_METHOD, RouteCall, calls_in, declares_routes};
 use super::{Cut, Outage};
 use crate::analysis::access::Grant;
 use crate::analysis::{Analysis, Term, View};
-use crate::behavior::{Moment, matches_name};
+use crate::behavior::{IAM, Moment, matches_name};
 
 impl<'a> Analysis<'a> {
     pub(super) fn routes_refused(&self) -> Vec<Cut<'a>> {
@@ -21,7 +21,7 @@ impl<'a> Analysis<'a> {
         let lost = self.access().grants.lost.iter();
         let weakened: HashSet<_> = lost
             .flat_map(|grant| grant.policy_of.clone())
-            .map(end_of)
+            .map(|target| old_view.end_of(target))
             .collect();
         let mut calls = calls_in(new_view, new_flows);
         calls.retain(|call| {
@@ -30,7 +30,7 @@ impl<'a> Analysis<'a> {
         if calls.is_empty() {
             return Vec::new();
         }
-        let policies = self.resource_policies(Moment::After);
+        let policies = self.policies(Moment::After);
         calls.retain(|call| {
             !call.may_be_admitted(&policies, new_flows) && call.is_granted_here(&policies, new_view)
         });
@@ -38,14 +38,14 @@ impl<'a> Analysis<'a> {
             return Vec::new();
         }
         let earlier_calls = calls_in(old_view, old_flows);
-        let earlier_policies = self.resource_policies(Moment::Before);
+        let earlier_policies = self.policies(Moment::Before);
 
         let cuts = calls.into_iter().filter_map(|call| {
             let earlier = earlier_calls.iter().find(|own| own.is_same_as(&call));
             let change = match earlier {
                 Some(earlier) => {
-                    let grants = earlier_policies.get(&earlier.target)?;
-                    let lost = grants.iter().find(|grant| earlier.is_admitted_by(grant))?;
+                    let mut grants = earlier_policies.of(&earlier.target);
+                    let lost = grants.find(|grant| earlier.is_admitted_by(grant))?;
                     self.change_behind(&lost.owners)?
                 }
                 None => self.change_behind(&call.owners)?,
@@ -71,26 +71,21 @@ impl RouteCall<'_> {
 
     /// Where the stack does not grant this API its calls, another stack may.
     fn is_granted_here(&self, policies: &Policies<'_>, view: View<'_, '_>) -> bool {
-        let kind_of = |end| view.resource_at(end).map(|own| &own.kind);
-        let is_like_target = |end| match kind_of(&self.target) {
-            Some(kind) => kind_of(end) == Some(kind),
+        let service_of = |end| view.resource_at(end).map(|own| IAM.prefix_of(&own.kind));
+        let is_like_target = |end| match service_of(&self.target) {
+            Some(service) => service_of(end) == Some(service),
             None => *end == self.target,
         };
-        let alike = policies.iter().filter(|(end, _)| is_like_target(end));
+        let alike = policies.targets().filter(|end| is_like_target(end));
         let mut sources = alike
-            .flat_map(|(_, grants)| grants)
+            .flat_map(|end| policies.of(end))
             .flat_map(|grant| grant.sources());
         sources.any(|source| self.is_of_its_api(source))
     }
 
-    /// A call can name an alias by the function's ARN, and a policy its function by a name.
     fn may_be_admitted(&self, policies: &Policies<'_>, flows: &Flows) -> bool {
-        let own = flows.before(&self.target).chain([&self.target]);
-        let own = own.filter_map(|end| policies.get(end));
-        let by_name = policies.iter().filter(|(end, _)| end.resource.is_none());
-        own.chain(by_name.map(|(_, grants)| grants))
-            .flatten()
-            .any(|grant| self.is_admitted_by(grant))
+        let mut grants = policies.that_may_cover(&self.target, flows).into_iter();
+        grants.any(|grant| self.is_admitted_by(grant))
     }
 
     fn is_admitted_by(&self, grant: &Grant) -> bool {

@@ -30,14 +30,37 @@ pub fn of(resource: &Resource, row: &FlowRow, view: View<'_, '_>) -> Vec<ApiOper
     };
     let mut operations = reader.of_openapi(body);
     operations.extend(reader.of_openapi(body.get("DefinitionBody")));
-    if !body.is_hole() {
-        operations.extend(
-            possible(body.get("Paths"))
-                .into_iter()
-                .map(|event| reader.of_event(event)),
-        );
+    if body.is_hole() {
+        return operations;
+    }
+    let events = possible(body.get("Paths")).into_iter();
+    if !ignores_events(resource, body) {
+        operations.extend(events.map(|event| reader.of_event(event)));
+        return operations;
+    }
+    for event in events.filter(|event| is_set(event.get("Auth").get("OverrideApiAuth"))) {
+        let ApiOperation {
+            name, is_guarded, ..
+        } = reader.of_event(event);
+        for operation in operations.iter_mut().filter(|own| own.name == name) {
+            operation.is_guarded = is_guarded;
+        }
     }
     operations
+}
+
+/// SAM adds no route to a REST API that has a definition of its own, unless it is told to merge.
+/// Where that definition is out of sight, the events are the best guess at it.
+fn ignores_events(api: &Resource, body: &Value) -> bool {
+    let paths = body.get("DefinitionBody").get("paths");
+    api.kind.ends_with("::RestApi")
+        && !paths.entries().is_empty()
+        && !paths.calls_macro()
+        && !is_set(body.get("MergeDefinitions"))
+}
+
+fn is_set(switch: &Value) -> bool {
+    switch.is_present() && switch.truth().is_possible()
 }
 
 /// Whether the routes are all written here, and none in a file or an include out of sight.
@@ -71,8 +94,9 @@ impl DefinitionReader<'_, '_> {
                         definition.get("security")
                     };
                     let method = if method == ANY_METHOD { "any" } else { method };
+                    let path = path.trim_start_matches('/');
                     operations.push(ApiOperation {
-                        name: Term::text(format!("{} {path}", method.to_uppercase())),
+                        name: Term::text(format!("{} /{path}", method.to_uppercase())),
                         targets: self
                             .targets(operation.get("x-amazon-apigateway-integration").get("uri")),
                         is_guarded: !possible(security).is_empty()
@@ -113,14 +137,12 @@ impl DefinitionReader<'_, '_> {
         };
         let authorizer = setting("Authorizer", "DefaultAuthorizer");
         let key = setting("ApiKeyRequired", "ApiKeyRequired");
-        authorizer.is_present() && authorizer.known() != Some("NONE")
-            || key.is_present() && key.truth().is_possible()
+        authorizer.is_present() && authorizer.known() != Some("NONE") || is_set(key)
     }
 
     fn targets(&self, uri: &Value) -> Vec<End> {
-        let references = uri.references().into_iter();
-        references
-            .map(|reference| Term::of_resource(&self.view.id(&reference.resource)))
-            .collect()
+        let terms = possible(uri).into_iter().map(|own| self.view.term(own));
+        let in_stack = terms.filter(|term| term.resource.is_some());
+        in_stack.map(|term| self.view.end_of(term)).collect()
     }
 }

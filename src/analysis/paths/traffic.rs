@@ -1,6 +1,6 @@
 //! The cuts in traffic and events: an entry, a worker or a link that goes, stops or is detached.
 
-use super::flows::{End, Ends, end_of, rows_of};
+use super::flows::{End, Ends, rows_of};
 use super::{Cut, Duty, Outage, routes};
 use crate::analysis::term::possible_at;
 use crate::analysis::{Analysis, Claim, Term, claims_of};
@@ -58,7 +58,7 @@ impl<'a> Analysis<'a> {
     fn outage_of_removal(&self, old: &'a Resource) -> Option<Outage<'a>> {
         let behavior = old.behavior;
         // Its data is the graver loss, and has its own finding.
-        if self.data(old).is_some() {
+        if self.data(old).is_some() || self.watches_what_goes(old) {
             return None;
         }
         if behavior.has_role(Role::Entry) || behavior.has_role(Role::Data) {
@@ -71,12 +71,19 @@ impl<'a> Analysis<'a> {
         self.outage_of_link(old)
     }
 
+    /// As a filter does on the logs of a function that is removed.
+    fn watches_what_goes(&self, old: &Resource) -> bool {
+        let Ends { from, .. } = Ends::of(old, self.views()[0]);
+        is_watcher(old) && !from.is_empty() && from.iter().all(|source| !self.stays(source))
+    }
+
     /// As a listener goes with its load balancer, or a topic with its trail, which is reported for
     /// both.
     fn goes_with_its_owner(&self, old: &Resource) -> bool {
         let stack = self.update.old_stack();
         let is_reported = |owner: &Resource, roles: &[Role]| {
             roles.iter().any(|role| owner.behavior.has_role(*role))
+                && !is_watcher(owner)
                 && owner.id != old.id
                 && self.is_deleted(owner)
                 && !owner.is_idle()
@@ -114,10 +121,14 @@ impl<'a> Analysis<'a> {
 
     /// A log group or a dead-letter queue that goes with a service is not what the service is of.
     fn is_owner(&self, owner: &Resource, old: &Resource) -> bool {
-        let Ends { from, to } = Ends::of(old, self.views()[0]);
-        let end = Term::of_resource(&owner.id);
-        let has_flow = !old.behavior.overlay.flow.is_empty();
-        from.contains(&end) || to.contains(&end) || !has_flow && old.is_bound_to(&owner.id)
+        if old.behavior.overlay.flow.is_empty() {
+            return old.is_bound_to(&owner.id);
+        }
+        let view = self.views()[0];
+        let Ends { from, to } = Ends::of(old, view);
+        let scope = rows_of(old).flat_map(|row| view.ends(old, &row.scope));
+        let mut ends = scope.chain(from).chain(to);
+        ends.any(|end| end == Term::of_resource(&owner.id))
     }
 
     pub fn is_deleted(&self, old: &Resource) -> bool {
@@ -276,8 +287,11 @@ impl<'a> Analysis<'a> {
         let view = self.views()[0];
         let own = Term::of_resource(&old.id);
         let mut followers = self.flows()[0].after(&own);
-        let has_listeners =
-            followers.any(|follower| self.stays(follower) && !self.is_version_of(follower, old));
+        let has_listeners = followers.any(|follower| {
+            self.stays(follower)
+                && !self.is_version_of(follower, old)
+                && !view.resource_at(follower).is_some_and(is_watcher)
+        });
         if has_listeners && !self.is_taken_over(old) {
             return Some(Outage::Removed);
         }
@@ -308,8 +322,10 @@ impl<'a> Analysis<'a> {
         };
         let triggers = self.flows()[0].nearest_before(&Term::of_resource(&old.id), is_start);
         let is_reported = |end: &&End| {
-            view.resource_at(end)
-                .is_some_and(|own| self.is_deleted(own) && self.outage_of_removal(own).is_some())
+            let trigger = view.resource_at(end).filter(|own| self.is_deleted(own));
+            trigger.is_some_and(|own| {
+                self.goes_with_its_owner(own) || self.outage_of_removal(own).is_some()
+            })
         };
         !triggers.is_empty() && triggers.iter().all(is_reported)
     }
@@ -454,6 +470,10 @@ impl<'a> Analysis<'a> {
     }
 }
 
+fn is_watcher(resource: &Resource) -> bool {
+    rows_of(resource).any(|row| row.watches)
+}
+
 /// What a request must all meet.
 pub(super) fn tests_of(rule: &Resource) -> Vec<&Value> {
     let paths = rows_of(rule).filter_map(|row| row.tests.as_ref());
@@ -464,5 +484,5 @@ pub(super) fn tests_of(rule: &Resource) -> Vec<&Value> {
 
 fn joined_by(link: &Resource, term_of: impl Fn(&crate::words::LogicalId) -> Term) -> Vec<Term> {
     let references = link.properties.references().into_iter();
-    distinct(references.map(|reference| end_of(term_of(&reference.resource))))
+    distinct(references.map(|reference| term_of(&reference.resource)))
 }

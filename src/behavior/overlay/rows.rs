@@ -51,6 +51,7 @@ tables! {
         tests: Option<String>,
         rank: Option<String>,
         stage: Option<String>,
+        qualifier: Option<String>,
         #[serde(default)] when: When,
         #[serde(default)] from: Vec<String>,
         #[serde(default)] to: Vec<String>,
@@ -58,6 +59,7 @@ tables! {
         #[serde(default)] jobs: Vec<String>,
         #[serde(default)] is_name: bool,
         #[serde(default)] spells_route: bool,
+        #[serde(default)] watches: bool,
     }
     acts_through: ActsThroughRow {
         path: String,
