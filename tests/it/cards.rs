@@ -219,3 +219,43 @@ fn the_advice_on_a_rename_covers_an_edit_that_replaces_anyway() {
             .contains("refactor")
     );
 }
+
+#[test]
+fn a_finding_points_at_the_default_the_mapping_or_the_condition_that_was_edited() {
+    let old = "Parameters:
+  Name: {Type: String, Default: jobs}
+Mappings:
+  Names:
+    Queue:
+      Suffix: one
+Conditions:
+  Wanted: !Equals [on, on]
+Resources:
+  Stays: {Type: AWS::SNS::Topic}
+  Jobs:
+    Type: AWS::SQS::Queue
+    Condition: Wanted
+    Properties:
+      QueueName: !Join ['-', [!Ref Name, !FindInMap [Names, Queue, Suffix]]]";
+    for (before, after, line) in [
+        ("jobs", "work", 2),
+        ("one", "two", 6),
+        ("[on, on]", "[on, off]", 8),
+        ("'-'", "'_'", 15),
+    ] {
+        let report = Sandbox::pair(old, &old.replace(before, after)).diff();
+        let place = serde_json::json!({"file": "new.yaml", "line": line});
+        assert_eq!(report.all("findings")[0]["location"], place, "{after}");
+    }
+}
+
+#[test]
+fn a_function_url_that_sam_opens_is_one_card() {
+    let old = "Transform: AWS::Serverless-2016-10-31
+Resources:
+  Work: {Type: AWS::Serverless::Function, Properties: {FunctionUrlConfig: {AuthType: AWS_IAM}}}";
+    let sandbox = Sandbox::pair(old, &old.replace("AWS_IAM", "NONE"));
+    let shown = sandbox.run("diff old.yaml new.yaml").stdout;
+    assert_eq!(shown.matches("safe way").count(), 1, "{shown}");
+    assert!(shown.contains("no longer asks callers"), "{shown}");
+}

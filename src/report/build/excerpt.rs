@@ -40,7 +40,8 @@ pub fn of_template(place: &Place, finding: &Finding) -> Option<String> {
         let colon = token.get(2).map_or("", |own| own.as_str());
         let text = unquoted(scalar);
         let is_key = !colon.is_empty() && text.chars().all(|c| c.is_alphanumeric() || c == ':');
-        let is_open = is_key || is_reference(text) || is_given(text, finding);
+        let is_open =
+            is_key || is_function(scalar) || is_reference(text) || is_given(text, finding);
         format!("{}{colon}", if is_open { scalar } else { LEFT_OUT })
     });
     Some(shown.trim_end().to_owned())
@@ -85,6 +86,24 @@ fn line_at(source: &SourceText, start: usize) -> Option<&str> {
 
 fn unquoted(scalar: &str) -> &str {
     scalar.trim().trim_matches(['"', '\''])
+}
+
+/// Those that take a list, and so stand alone before it.
+fn is_function(scalar: &str) -> bool {
+    let tags = [
+        "!And",
+        "!Cidr",
+        "!Equals",
+        "!FindInMap",
+        "!If",
+        "!Join",
+        "!Not",
+        "!Or",
+        "!Select",
+        "!Split",
+        "!Sub",
+    ];
+    tags.contains(&scalar.trim_end())
 }
 
 fn is_reference(text: &str) -> bool {

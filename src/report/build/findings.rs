@@ -8,6 +8,7 @@ use super::cdk::{App, NO_TRACES};
 use super::fingerprint::{Fingerprinted, RecordedFingerprints};
 use super::{advice, causes, changes, excerpt, policy, summary};
 use crate::analysis::{Analysis, Survey, Trail};
+use crate::change::Cause;
 use crate::config::{Accepted, Allow, StackSettings};
 use crate::document::Place;
 use crate::report::{Acknowledgement, Finding};
@@ -72,8 +73,9 @@ impl<'d, 'a> Judged<'d, 'a> {
             entries,
             remarks: Vec::new(),
         };
-        if let Some(app) = app {
-            judged.adapt_to(app);
+        match app {
+            Some(app) => judged.adapt_to(app),
+            None => judged.file_under_generators(),
         }
         judged.apply_severities(settings);
         for accepted in &settings.accepted {
@@ -105,6 +107,23 @@ impl<'d, 'a> Judged<'d, 'a> {
         app.file_under_owners(self.entries.iter_mut().map(|(_, finding)| finding));
         if self.worst() > Severity::Note && app.lacks_traces() {
             self.remarks.push(NO_TRACES.into());
+        }
+    }
+
+    /// One edit of a SAM resource can give several of its parts the same finding.
+    fn file_under_generators(&mut self) {
+        let mut entries: Vec<_> = self.entries.iter_mut().collect();
+        // A part that is edited says more than those that come with the edit.
+        entries.sort_by_key(|(own, _)| own.draft.edit.is_none());
+        let mut roots = HashMap::default();
+        for (Fingerprinted { draft, .. }, finding) in entries {
+            let part = draft.resource.filter(|own| own.is_sketch);
+            let generator = part.and_then(|own| own.generated_from.as_ref());
+            if let Some(generator) = generator.filter(|_| finding.root == finding.resource) {
+                let key = (draft.id.parent(), generator, draft.rule);
+                let root = roots.entry(key).or_insert_with(|| finding.root.clone());
+                finding.root.clone_from(root);
+            }
         }
     }
 
@@ -231,6 +250,7 @@ fn in_update<'a>(analysis: &Analysis<'a>, draft: &Draft<'a>) -> Finding {
     let place = draft
         .place
         .clone()
+        .or_else(|| place_of_input(analysis, &trail))
         .unwrap_or_else(|| place_of_edit(analysis, &trail));
     placed(finding, Some(&place))
 }
@@ -241,6 +261,21 @@ fn placed(mut finding: Finding, place: Option<&Place>) -> Finding {
         finding.excerpt = place.and_then(|place| excerpt::of_template(place, &finding));
     }
     finding
+}
+
+/// Of the default, the mapping's entry or the condition at which a chain starts.
+fn place_of_input<'a>(analysis: &Analysis<'a>, trail: &Trail<'_, 'a>) -> Option<Place> {
+    let Cause::Input { origin, after, .. } = trail.last().causes().first()? else {
+        return None;
+    };
+    let nesting = origin.id().parent();
+    let is_passed_down = origin.as_parameter().is_some() && nesting.is_some();
+    if after.at == 0 || is_passed_down {
+        return None;
+    }
+    let mut resources = analysis.update.new_stack().all();
+    let neighbor = resources.find(|own| own.id.parent() == nesting)?;
+    Some(neighbor.place.moved_to(after.at))
 }
 
 /// In the new template wherever the resource has a successor there.

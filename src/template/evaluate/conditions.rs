@@ -32,7 +32,10 @@ impl Evaluator<'_, '_> {
         let value = self.condition(&definition.value)?;
         self.open_conditions.pop();
 
-        let value = self.input(Origin::Condition(self.qualified(name)), value);
+        let value = self.input(
+            Origin::Condition(self.qualified(name)),
+            value.at(definition.key_span.start),
+        );
         self.conditions
             .insert(name.into(), Lazy::Done(value.clone()));
         Ok(value)

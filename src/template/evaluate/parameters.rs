@@ -1,7 +1,7 @@
 //! Gives each of a template's parameters its value.
 
 use super::{Evaluator, lists};
-use crate::document::{Entry, Node};
+use crate::document::Entry;
 use crate::template::{Given, Parameter, secrets};
 use crate::value::{Hole, Origin, Value, secrecy};
 use crate::words::Result;
@@ -82,12 +82,8 @@ fn text(value: &str) -> Value {
 }
 
 fn default_of(declared: &Entry) -> Option<Value> {
-    declared
-        .value
-        .get("Default")
-        .and_then(Node::scalar)
-        .as_deref()
-        .map(text)
+    let default = declared.value.get("Default")?;
+    Some(text(&default.scalar()?).at(default.span.start))
 }
 
 pub fn type_of(declared: &Entry) -> &str {
