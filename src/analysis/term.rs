@@ -54,6 +54,14 @@ impl Term {
         }
     }
 
+    /// The same for what is shown, too.
+    pub fn with_words(self, rewrite: impl Fn(&str) -> String) -> Self {
+        Self {
+            masked: self.masked.as_deref().map(|own| rewrite(own).into()),
+            ..self.with_key(rewrite)
+        }
+    }
+
     /// The same words for another's resource.
     pub fn standing_for(self, other: &Self) -> Self {
         Self {

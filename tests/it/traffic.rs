@@ -358,3 +358,97 @@ fn a_rule_goes_with_its_bus() {
     let findings = ["review identity-change Bus", "review service-lost Bus"];
     assert_eq!(report.findings(), findings);
 }
+
+#[test]
+fn a_permission_may_name_an_alias_in_a_way_that_only_the_deployment_resolves() {
+    let old = pool_calling("!GetAtt Work.Arn", "!Ref Work");
+    let name = "!Select [6, !Split [':', !GetAtt Work.Arn]]";
+    for admitting in [
+        format!("!Join [':', [function, {name}, live]]"),
+        "!Sub '${Work}:${AWS::StackName}'".into(),
+    ] {
+        let new = pool_calling("!Sub '${Work.Arn}:live'", &admitting);
+        let report = Sandbox::pair(&old, &new).diff();
+        assert_eq!(report.findings(), [""; 0], "{admitting}");
+    }
+}
+
+#[test]
+fn the_default_route_of_an_http_api_is_covered_by_its_event() {
+    let template = |events: &str| {
+        format!(
+            "Transform: AWS::Serverless-2016-10-31
+Resources:
+  Work: {{Type: AWS::Serverless::Function, Properties: {{Events: {{\
+             Home: {{Type: HttpApi, Properties: {{Method: get, Path: /home}}}}, {events}}}}}}}"
+        )
+    };
+    let with_default = template("Rest: {Type: HttpApi, Properties: {Method: ANY, Path: $default}}");
+    let report = Sandbox::pair(&template(""), &with_default).diff();
+    assert_eq!(report.findings(), [""; 0]);
+    let report = Sandbox::pair(&with_default, &template("Rest: {Type: HttpApi}")).diff();
+    assert_eq!(report.findings(), [""; 0]);
+}
+
+/// A named function with these variables, and a grant of these actions on these resources.
+fn worker(variables: &str, action: &str, resources: &str) -> String {
+    format!(
+        "Resources:
+  Store: {{Type: AWS::CloudFormation::Stack, Properties: {{TemplateURL: 'https://example.com/v1.2.0/store.yaml'}}}}
+  Logs: {{Type: AWS::Logs::LogGroup, Properties: {{LogGroupName: /aws/lambda/checkout}}}}
+  Orders: {{Type: AWS::SQS::Queue, Properties: {{QueueName: orders}}}}
+  Refunds: {{Type: AWS::SQS::Queue, Properties: {{QueueName: refunds}}}}
+  Work: {{Type: AWS::Lambda::Function, Properties: \
+         {{FunctionName: checkout, Role: !GetAtt Role.Arn, Environment: {{Variables: {{{variables}}}}}}}}}
+  Role: {{Type: AWS::IAM::Role, Properties: {{Policies: [{{PolicyName: own, PolicyDocument: \
+         {{Statement: [{{Effect: Allow, Action: '{action}', Resource: [{resources}]}}]}}}}]}}}}"
+    )
+}
+
+#[test]
+fn a_grant_may_refer_to_what_it_named() {
+    let logs = |on| worker("", "logs:PutLogEvents", on);
+    let old = logs("'arn:aws:logs:*:*:log-group:/aws/lambda/checkout'");
+    let report = Sandbox::pair(&old, &logs("!GetAtt Logs.Arn")).diff();
+    assert_eq!(report.findings(), [""; 0]);
+
+    let queue = |on| worker("QUEUE: orders", "sqs:SendMessage", on);
+    for (on, verdict) in [
+        ("!GetAtt Orders.Arn", "pass"),
+        ("!GetAtt Refunds.Arn", "review"),
+    ] {
+        let report = Sandbox::pair(&queue("'arn:aws:sqs:*:*:orders'"), &queue(on)).diff();
+        assert_eq!(report.verdict(), verdict, "{on}");
+    }
+}
+
+#[test]
+fn the_outputs_of_an_unseen_stack_are_not_one_resource() {
+    let stream = "STREAM: !GetAtt Store.Outputs.Stream";
+    let both = format!("{stream}, QUEUE: !GetAtt Store.Outputs.Queue");
+    let old = worker(&both, "sqs:SendMessage", "!GetAtt Store.Outputs.QueueArn");
+    for (variables, verdict) in [(stream, "pass"), (&both, "review")] {
+        let new = worker(variables, "sqs:SendMessage", "!GetAtt Orders.Arn");
+        let report = Sandbox::pair(&old, &new).diff();
+        assert_eq!(report.verdict(), verdict, "{variables}");
+    }
+}
+
+#[test]
+fn a_link_that_gets_the_condition_of_its_end_cuts_nothing_more() {
+    let template = |of_gateway: &str, of_link: &str| {
+        format!(
+            "Conditions: {{East: !Equals [!Ref AWS::Region, us-east-1]}}
+Resources:
+  Gateway: {{Type: AWS::EC2::InternetGateway, {of_gateway}}}
+  Link: {{Type: AWS::EC2::VPCGatewayAttachment, \
+             Properties: {{VpcId: vpc-1, InternetGatewayId: !Ref Gateway}}, {of_link}}}"
+        )
+    };
+    let east = "Condition: East";
+    for (of_gateway, is_cut) in [(east, false), ("", true)] {
+        let report = Sandbox::pair(&template("", ""), &template(of_gateway, east)).diff();
+        let cut = "review service-lost Link".to_owned();
+        assert_eq!(report.findings().contains(&cut), is_cut);
+    }
+}

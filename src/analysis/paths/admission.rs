@@ -12,7 +12,7 @@ use crate::behavior::overlay::PolicyKind;
 #[derive(Default)]
 pub struct Policies<'g> {
     by_target: HashMap<End, Vec<&'g Grant>>,
-    /// Those whose target is given by its name.
+    /// Those whose target is given by its name, or is an alias that cannot be told.
     unplaced: Vec<&'g Grant>,
 }
 
@@ -25,11 +25,11 @@ impl Analysis<'_> {
                 && grant.kind == PolicyKind::Resource
                 && grant.verb == Verb::Allow
             {
-                if target.resource.is_none() {
+                let end = view.end_of(target.clone());
+                if end.resource.is_none() || end.resource == target.resource && target.has_hole() {
                     policies.unplaced.push(grant);
                 }
-                let own = policies.by_target.entry(view.end_of(target));
-                own.or_default().push(grant);
+                policies.by_target.entry(end).or_default().push(grant);
             }
         }
         policies

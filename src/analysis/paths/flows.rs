@@ -46,8 +46,7 @@ impl View<'_, '_> {
     /// `${Function.Arn}:live` is the address of an alias.
     fn alias_at(&self, term: &Term) -> Option<LogicalId> {
         let original = self.resource_at(term)?;
-        let after_original = term.key.strip_prefix(term.resource.as_ref()?.as_str())?;
-        let name = after_original.strip_prefix(':')?.split('/').next()?;
+        let name = term.key.rsplit_once(':')?.1.split('/').next()?;
         let is_alias = |own: &&Resource| {
             let rows = own.behavior.overlay.flow.iter();
             let mut paths = rows.filter_map(|row| row.qualifier.as_ref());

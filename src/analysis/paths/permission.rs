@@ -9,7 +9,7 @@ use crate::behavior::IAM;
 use crate::behavior::overlay::{PolicyKind, Role};
 use crate::change::ResourceChange;
 use crate::template::Resource;
-use crate::value::Value;
+use crate::value::{Reference, Value};
 use crate::words::OrderedSet;
 
 /// A resource that runs with roles of the stack, on one side.
@@ -22,6 +22,14 @@ struct Actor<'g> {
 }
 
 type ByPrincipal<'g> = HashMap<&'g Term, Vec<&'g Grant>>;
+
+impl Actor<'_> {
+    /// A grant on one output of a stack that cannot be seen may have been for any other.
+    fn lets_go_of_sibling(&self, used: &Term, after: &Self) -> bool {
+        let mut dropped = self.uses.difference(&after.uses);
+        used.resource.is_some() && dropped.any(|own| own.resource == used.resource)
+    }
+}
 
 impl<'a> Analysis<'a> {
     pub(super) fn grants_lost(&self) -> Vec<Cut<'a>> {
@@ -67,6 +75,7 @@ impl<'a> Analysis<'a> {
             let kept = before
                 .uses
                 .intersection(&after.uses)
+                .filter(|used| !before.lets_go_of_sibling(used, &after))
                 .map(|used| [used, used]);
             let uses = kept.chain(self.swapped_uses(&before, &after));
             cuts.extend(uses.filter_map(|uses| self.grant_lost(new, uses, [&before, &after])));
@@ -124,7 +133,9 @@ impl<'a> Analysis<'a> {
             .filter_map(|used: &Term| view.resource(used.resource.as_ref()?));
         let keys: Vec<_> = stores.flat_map(|store| keys_of(store, view)).collect();
         uses.extend(keys);
-        uses.retain(|used| !roles.contains(used) && used.resource != Some(view.id(&resource.id)));
+        let itself = [Term::of_resource(&view.id(&resource.id))];
+        let own = [&itself[..], &chosen_names(resource, view), &roles].concat();
+        uses.retain(|used| !own.contains(used));
         Actor {
             grants: roles
                 .iter()
@@ -172,8 +183,13 @@ impl<'a> Analysis<'a> {
         let gained = &self.access().grants.gained;
         let may_apply = |grant: &Grant| {
             // A name that is written out, or is new, may be another spelling of the same resource.
-            let is_other_spelling = grant.subject().resource.is_none()
-                && (resource.is_some() || gained.contains(grant));
+            let view = self.views()[1];
+            let is_other_spelling = match view.resource_at(grant.subject()) {
+                Some(subject) => chosen_names(subject, view)
+                    .iter()
+                    .any(|name| name.key == used.key),
+                None => resource.is_some() || gained.contains(grant),
+            };
             grant.reaches_service(prefix)
                 && (names(grant, used)
                     || grant.is_on_everything() && grant.policy_of.is_none()
@@ -202,13 +218,19 @@ impl<'a> Analysis<'a> {
             _ => None,
         });
         let owners = &denial.unwrap_or(had).owners;
+        // A variable's value is not shown, and the grant names the same thing.
+        let on = if used.resource.is_some() {
+            used
+        } else {
+            had.subject()
+        };
         Some(Cut {
             change: self
                 .change_behind(owners)
                 .or(self.update.changes.get(&worker.id))?,
             outage: Outage::NoGrant {
                 worker: &worker.id,
-                on: used.clone(),
+                on: on.clone(),
                 unseen_policy,
             },
             path: self.path_through(&[Term::of_resource(&worker.id)]),
@@ -404,12 +426,29 @@ fn named_by(leaf: &Value, view: View<'_, '_>) -> Vec<Term> {
 
     if leaf.has_reference() {
         let references = leaf.references().into_iter();
-        return references
-            .map(|reference| Term::of_resource(&view.id(&reference.resource)))
-            .collect();
+        return references.map(|own| referred_to(own, view)).collect();
     }
     let term = view.term(leaf);
     Vec::from_iter((term.key.len() >= SHORTEST_NAME).then_some(term))
+}
+
+/// Each output of a stack that cannot be seen is a thing of its own.
+fn referred_to(reference: &Reference, view: View<'_, '_>) -> Term {
+    let whole = Term::of_resource(&view.id(&reference.resource));
+    let is_stack = view
+        .resource_at(&whole)
+        .is_some_and(Resource::is_nested_stack);
+    match reference.attribute.as_ref().filter(|_| is_stack) {
+        Some(output) => whole.with_key(|id| format!("{id}.{output}")),
+        None => whole,
+    }
+}
+
+fn chosen_names(resource: &Resource, view: View<'_, '_>) -> Vec<Term> {
+    let claims = claims_of(resource, view.stack);
+    let names = claims.iter().filter(|claim| claim.is_chosen_name());
+    let values = names.flat_map(Claim::claimed);
+    values.map(|name| view.term(name)).collect()
 }
 
 fn keys_of(store: &Resource, view: View<'_, '_>) -> Vec<Term> {

@@ -11,6 +11,7 @@ const METHODS: [&str; 8] = [
     "get", "put", "post", "delete", "options", "head", "patch", ANY_METHOD,
 ];
 const ANY_METHOD: &str = "x-amazon-apigateway-any-method";
+const DEFAULT_ROUTE: &str = "$default";
 
 pub struct ApiOperation {
     /// Such as `POST /orders`.
@@ -59,6 +60,13 @@ fn ignores_events(api: &Resource, body: &Value) -> bool {
         && !is_set(body.get("MergeDefinitions"))
 }
 
+fn route_name(method: &str, path: &str) -> String {
+    match path.trim_start_matches('/') {
+        DEFAULT_ROUTE => DEFAULT_ROUTE.into(),
+        path => format!("{} /{path}", method.to_uppercase()),
+    }
+}
+
 fn is_set(switch: &Value) -> bool {
     switch.is_present() && switch.truth().is_possible()
 }
@@ -94,9 +102,8 @@ impl DefinitionReader<'_, '_> {
                         definition.get("security")
                     };
                     let method = if method == ANY_METHOD { "any" } else { method };
-                    let path = path.trim_start_matches('/');
                     operations.push(ApiOperation {
-                        name: Term::text(format!("{} /{path}", method.to_uppercase())),
+                        name: Term::text(route_name(method, path)),
                         targets: self
                             .targets(operation.get("x-amazon-apigateway-integration").get("uri")),
                         is_guarded: !possible(security).is_empty()
@@ -110,16 +117,13 @@ impl DefinitionReader<'_, '_> {
     }
 
     fn of_event(&self, event: &Value) -> ApiOperation {
-        let name = match event.get("Path") {
-            path if path.is_present() => {
-                let method = event.get("Method").known().unwrap_or("any").to_uppercase();
-                self.view.term(&Value::concat(&[
-                    Value::text(format!("{method} ")),
-                    path.clone(),
-                ]))
-            }
-            _ => Term::text("$default"),
+        let method = event.get("Method").known().unwrap_or("any");
+        let path = event.get("Path");
+        let name = match path.is_present() {
+            true => self.view.term(path),
+            false => Term::text(DEFAULT_ROUTE),
         };
+        let name = name.with_words(|path| route_name(method, path));
         ApiOperation {
             name,
             targets: self.targets(event.get("Target")),

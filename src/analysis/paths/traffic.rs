@@ -397,7 +397,16 @@ impl<'a> Analysis<'a> {
             let own = joined_by(new, Term::of_resource);
             ends.is_empty() || own.iter().any(|end| ends.contains(end))
         });
-        (!is_taken_over && ends.iter().all(|end| self.stays(end))).then_some(Outage::Unjoined(ends))
+        let outlasts_it = |end| self.stays(end) && !self.has_new_condition_of(end, old);
+        (!is_taken_over && ends.iter().all(outlasts_it)).then_some(Outage::Unjoined(ends))
+    }
+
+    /// Two resources under one undecided condition go together, or not at all.
+    fn has_new_condition_of(&self, end: &End, link: &Resource) -> bool {
+        let view = self.views()[1];
+        let [own, of_link] = [view.resource_at(end), view.resource(&link.id)]
+            .map(|resource| Some(&resource?.condition.as_ref()?.form));
+        own.is_some() && own == of_link
     }
 
     fn outage_of_edit(
