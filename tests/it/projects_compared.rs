@@ -307,6 +307,23 @@ fn a_copy_of_a_template_is_flagged_only_for_the_access_that_it_adds() {
 }
 
 #[test]
+fn a_new_stack_that_nests_known_templates_is_flagged_only_for_its_own_access() {
+    let role = |id: &str| {
+        format!(
+            "Resources:\n  {id}: {{Type: AWS::IAM::Role, Properties: {{ManagedPolicyArns: ['arn:aws:iam::aws:policy/AdministratorAccess']}}}}\n"
+        )
+    };
+    let part = role("Deployer");
+    let root = role("Debugger")
+        + "  Part:\n    Type: AWS::CloudFormation::Stack\n    Properties:\n      TemplateURL: part.yaml\n";
+    let report = compared(
+        &[("part.yaml", &part)],
+        &[("part.yaml", &part), ("root.yaml", &root)],
+    );
+    assert_eq!(report.findings(), ["review access-widened Debugger"]);
+}
+
+#[test]
 fn an_exemption_is_called_out_and_counts_once_it_is_merged() {
     let [old, new] = ["id", "pk"].map(|key| table("Orders", key));
     let plain = ("cfnrisk.toml", "version = 1");
