@@ -36,6 +36,7 @@ impl<'a> RowCheck<'a> {
             switch,
             flow,
             faces_internet,
+            acl,
             signpost,
             acts_through,
             route,
@@ -86,9 +87,15 @@ impl<'a> RowCheck<'a> {
                     .flatten(),
             )?;
             self.paths(
-                [&row.openapi, &row.tests, &row.rank, &row.stage]
-                    .into_iter()
-                    .flatten(),
+                [
+                    &row.openapi,
+                    &row.tests,
+                    &row.rank,
+                    &row.stage,
+                    &row.qualifier,
+                ]
+                .into_iter()
+                .flatten(),
             )?;
         }
         for row in firewall {
@@ -106,6 +113,10 @@ impl<'a> RowCheck<'a> {
             route
                 .iter()
                 .flat_map(|row| row.destinations.iter().chain([&row.table])),
+        )?;
+        self.paths(
+            acl.iter()
+                .flat_map(|row| row.peers.iter().chain([&row.list])),
         )?;
         self.paths(routed.iter().flat_map(|row| [&row.subnet, &row.table]))?;
         self.ends(

@@ -42,7 +42,7 @@ pub use exports::ChangedExport;
 pub use guards::{GuardEnds, Unguarded};
 pub use inner_imports::EarlyImport;
 pub use needs::Needs;
-pub use paths::{Cut, Duty, Outage};
+pub use paths::{Cut, Duty, Outage, Traffic};
 pub use reach::{Reached, ReachedKind};
 pub use references::{Mistake, Problem, Repair, mistakes};
 pub use releases::Release;

@@ -20,6 +20,7 @@ pub struct Iam {
     caller_keys: Vec<String>,
     operators: Vec<String>,
     actions_without_data: Vec<String>,
+    borrow_the_callers_key_rights: Vec<String>,
     prefixes: BTreeMap<String, String>,
     pub managed_policies: BTreeMap<String, Vec<String>>,
 }
@@ -54,6 +55,12 @@ impl Iam {
             .actions_without_data
             .iter()
             .any(|pattern| matches_name(pattern, action))
+    }
+
+    /// Whether the service of this type needs a statement of its own in the policy of its key.
+    pub fn uses_key_itself(&self, kind: &str) -> bool {
+        let prefix = self.prefix_of(kind);
+        !self.borrow_the_callers_key_rights.contains(&prefix)
     }
 
     /// What the actions on a resource of this type start with.

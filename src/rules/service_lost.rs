@@ -1,6 +1,7 @@
 use super::hazards;
 use super::prelude::*;
-use crate::analysis::{Cut, Duty, Outage, Term};
+use crate::analysis::{Cut, Duty, Outage, Term, Traffic};
+use crate::behavior::overlay::Direction;
 use crate::value::PropertyPath;
 
 pub const RULE: Rule = Rule {
@@ -32,13 +33,7 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
         draft
             .because(Some(cut.change), edit)
             .outcome(outcome(&cut.outage))
-            .certain_if(!matches!(
-                cut.outage,
-                Outage::NoGrant {
-                    unseen_policy: Some(_),
-                    ..
-                }
-            ));
+            .certain_if(is_seen_whole(&cut.outage));
         match (&cut.outage, cut.change.impact) {
             (Outage::NeverAdmitted(_), _) => {
                 draft.way(Rewrite::Admit(cut.change.id()));
@@ -52,6 +47,7 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
                 draft.way(Rewrite::RankAfter(rule.to_string()));
                 continue;
             }
+            (Outage::Dropped(_), Impact::Add) => draft.way(Rewrite::NarrowDeny),
             (Outage::SwitchedOff { .. }, _) | (_, Impact::Remove) => {
                 draft.ways(avoid(analysis, cut.change))
             }
@@ -89,9 +85,18 @@ pub fn report_unseen_callers<'a>(analysis: &Analysis<'a>, findings: &mut Finding
     }
 }
 
+/// A policy or an ACL that lies elsewhere may still allow it.
+fn is_seen_whole(outage: &Outage<'_>) -> bool {
+    match outage {
+        Outage::NoGrant { unseen_policy, .. } => unseen_policy.is_none(),
+        Outage::Dropped(traffic) => traffic.acl.resource.is_some(),
+        _ => true,
+    }
+}
+
 fn outcome(outage: &Outage<'_>) -> Harm {
     match outage {
-        Outage::NoWayOut { .. } | Outage::NotAdmitted { .. } => {
+        Outage::NoWayOut { .. } | Outage::NotAdmitted { .. } | Outage::Dropped(_) => {
             Harm::Will("cut a network path that is in use")
         }
         Outage::NoGrant { .. } | Outage::NotTrusted { .. } | Outage::MayNotInvoke { .. } => {
@@ -115,6 +120,7 @@ fn message(analysis: &Analysis<'_>, Cut { change, outage, .. }: &Cut<'_>) -> Str
     let noun = change.resource().noun();
     let opening = match change.impact {
         Impact::Remove => phrases::opening(analysis, change),
+        Impact::Add => format!("{id} is added, so"),
         _ => format!("{id} changes, so"),
     };
     match outage {
@@ -183,6 +189,10 @@ fn message(analysis: &Analysis<'_>, Cut { change, outage, .. }: &Cut<'_>) -> Str
                 "{opening} no security group rule lets {client} reach {server} any more, and its connections time out."
             )
         }
+        Outage::Dropped(traffic) => {
+            let Traffic { acl, .. } = traffic;
+            format!("{opening} {acl} drops {}.", traffic_in_words(traffic))
+        }
         Outage::NoGrant {
             worker,
             on,
@@ -192,7 +202,7 @@ fn message(analysis: &Analysis<'_>, Cut { change, outage, .. }: &Cut<'_>) -> Str
                 .as_ref()
                 .map(|name| format!(", unless the policy {name}, which cannot be seen, grants it"));
             format!(
-                "{opening} {worker} has no grant left on {on}, which it uses. It gets AccessDenied{}.",
+                "{opening} {worker} has no grant left on {on}, and the calls that need one get AccessDenied{}.",
                 unless.unwrap_or_default()
             )
         }
@@ -212,6 +222,19 @@ fn message(analysis: &Analysis<'_>, Cut { change, outage, .. }: &Cut<'_>) -> Str
                 "{id} now calls {target}, whose policy does not admit it, so every call is refused."
             )
         }
+    }
+}
+
+fn traffic_in_words(traffic: &Traffic) -> String {
+    let Traffic { peer, port, .. } = traffic;
+    let way = match traffic.direction {
+        Direction::In => "from",
+        Direction::Out => "to",
+    };
+    if traffic.is_reply() {
+        format!("the replies {way} {peer}, since it keeps no state")
+    } else {
+        format!("the traffic {way} {peer} on port {port}")
     }
 }
 

@@ -452,3 +452,92 @@ Resources:
         assert_eq!(report.findings().contains(&cut), is_cut);
     }
 }
+
+/// Each entry is its number, its action, its peers, and its TCP ports unless it is for all traffic.
+fn acl(entries: &[(u32, &str, &str, &str)]) -> String {
+    let entry = |(number, action, peers, ports): &(u32, &str, &str, &str)| {
+        let protocol = match ports.split_once('-') {
+            Some((first, last)) => format!("6, PortRange: {{From: {first}, To: {last}}}"),
+            None => "-1".into(),
+        };
+        format!(
+            "  Rule{number}: {{Type: AWS::EC2::NetworkAclEntry, Properties: {{NetworkAclId: !Ref Acl, \
+             RuleNumber: {number}, RuleAction: {action}, CidrBlock: {peers}, Protocol: {protocol}}}}}\n"
+        )
+    };
+    format!(
+        "Resources:
+  Acl: {{Type: AWS::EC2::NetworkAcl, Properties: {{VpcId: vpc-1}}}}
+  Tie: {{Type: AWS::EC2::SubnetNetworkAclAssociation, Properties: {{SubnetId: subnet-1, NetworkAclId: !Ref Acl}}}}
+{}",
+        entries.iter().map(entry).collect::<String>()
+    )
+}
+
+#[test]
+fn a_network_acl_must_go_on_letting_requests_and_replies_through() {
+    let anyone = "0.0.0.0/0";
+    let all = (100, "allow", anyone, "");
+    let web = (110, "allow", anyone, "443-443");
+    let replies = (120, "allow", anyone, "1024-65535");
+    let ssh = (130, "allow", anyone, "22-22");
+    let mail = (140, "allow", "10.0.0.0/16", "587-587");
+    for (old, new, culprit) in [
+        (&[all][..], &[][..], Some(100)),
+        (&[all], &[all, (90, "deny", anyone, "")], Some(90)),
+        (&[all], &[web], Some(100)),
+        (&[web, mail], &[web], Some(140)),
+        (&[all], &[web, replies], None),
+        (&[all], &[(105, "allow", anyone, "")], None),
+        (&[all], &[all, (200, "deny", anyone, "")], None),
+        (&[all], &[all, (90, "deny", "203.0.113.7/32", "")], None),
+        (&[all], &[all, (90, "deny", anyone, "22-22")], None),
+        (&[web, ssh], &[web], None),
+    ] {
+        let report = Sandbox::pair(&acl(old), &acl(new)).diff();
+        let expected = culprit.map(|number| format!("review service-lost Rule{number}"));
+        assert_eq!(report.findings(), Vec::from_iter(expected), "{new:?}");
+    }
+}
+
+#[test]
+fn a_role_needs_no_grant_on_the_layers_of_its_function() {
+    let template = |on: &str| {
+        let layer = "  Shared: {Type: AWS::Lambda::LayerVersion}";
+        let function = worker("", "lambda:GetLayerVersion", on);
+        let function = function.replace("FunctionName: checkout", "Layers: [!Ref Shared]");
+        format!("{function}\n{layer}")
+    };
+    let report = Sandbox::pair(&template("!Ref Shared"), &template("!GetAtt Logs.Arn")).diff();
+    assert_eq!(report.findings(), [""; 0]);
+}
+
+#[test]
+fn only_some_services_need_a_statement_in_the_policy_of_their_key() {
+    for (service, store, verdict) in [
+        (
+            "logs",
+            "Logs::LogGroup, Properties: {KmsKeyId: !GetAtt Key.Arn}",
+            "review",
+        ),
+        (
+            "sqs",
+            "SQS::Queue, Properties: {KmsMasterKeyId: !Ref Key}",
+            "pass",
+        ),
+    ] {
+        let template = |statement: &str| {
+            format!(
+                "Resources:
+  Store: {{Type: AWS::{store}}}
+  Key: {{Type: AWS::KMS::Key, Properties: {{KeyPolicy: {{Statement: [{statement}\
+                 {{Effect: Allow, Action: 'kms:*', Resource: '*', Principal: {{AWS: !Ref AWS::AccountId}}}}]}}}}}}"
+            )
+        };
+        let own = format!(
+            "{{Effect: Allow, Action: 'kms:Decrypt', Resource: '*', Principal: {{Service: {service}.amazonaws.com}}}}, "
+        );
+        let report = Sandbox::pair(&template(&own), &template("")).diff();
+        assert_eq!(report.verdict(), verdict, "{service}");
+    }
+}

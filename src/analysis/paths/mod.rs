@@ -1,5 +1,6 @@
 //! What serves or does work before the update, and no longer will after it.
 
+mod acls;
 mod admission;
 mod flows;
 mod jobs;
@@ -16,6 +17,7 @@ use std::sync::OnceLock;
 
 use foldhash::HashSet;
 
+pub use acls::Traffic;
 pub use jobs::Duty;
 
 use super::{Analysis, Term, View};
@@ -67,6 +69,8 @@ pub enum Outage<'a> {
         client: Term,
         server: Term,
     },
+    /// By a network ACL.
+    Dropped(Traffic),
     NoGrant {
         worker: &'a LogicalId,
         on: Term,
@@ -108,6 +112,7 @@ impl<'a> Analysis<'a> {
             .collect();
         cuts.extend(self.ways_out_lost());
         cuts.extend(self.admissions_lost());
+        cuts.extend(self.traffic_dropped());
         cuts.extend(self.grants_lost());
         cuts.extend(self.invocations_lost());
         cuts.extend(self.routes_refused());

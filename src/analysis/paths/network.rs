@@ -73,7 +73,7 @@ impl<'a> Analysis<'a> {
     }
 
     /// Whether other stacks can put things into it.
-    fn is_published(&self, id: &LogicalId) -> bool {
+    pub(super) fn is_published(&self, id: &LogicalId) -> bool {
         self.update
             .new_stack()
             .outputs

@@ -122,8 +122,7 @@ impl<'a> Analysis<'a> {
         let mut uses = OrderedSet::default();
         for user in [resource].into_iter().chain(helpers) {
             user.properties.leaves(&mut |path, leaf| {
-                // A service encrypts a resource's own settings by a grant of its own.
-                if !path.property().to_lowercase().contains("kmskey") {
+                if !is_used_by_the_service(path.property()) {
                     uses.extend(named_by(leaf, view));
                 }
             });
@@ -233,7 +232,7 @@ impl<'a> Analysis<'a> {
                 on: on.clone(),
                 unseen_policy,
             },
-            path: self.path_through(&[Term::of_resource(&worker.id)]),
+            path: self.path_to(&[Term::of_resource(&worker.id), on.clone()]),
         })
     }
 
@@ -345,7 +344,9 @@ impl<'a> Analysis<'a> {
         let with_senders = users.flat_map(|user| {
             let senders = flows.before(&Term::of_resource(&user.id));
             let senders = senders.filter_map(|sender| stack.resource(sender.resource.as_ref()?));
-            senders.chain([user]).collect::<Vec<_>>()
+            senders
+                .chain(IAM.uses_key_itself(&user.kind).then_some(user))
+                .collect::<Vec<_>>()
         });
         feeders
             .chain(with_senders)
@@ -390,6 +391,11 @@ impl<'a> Analysis<'a> {
 /// Anyone, and a principal that is not known, may be that service too.
 pub(super) fn may_be_service_of(principal: &Term, resource: &Resource) -> bool {
     principal.has_hole() || principal.key == "*" || is_service_of(principal, resource)
+}
+
+/// It encrypts a resource's own settings, and loads its layers, without the resource's role.
+fn is_used_by_the_service(property: &str) -> bool {
+    property == "Layers" || property.to_lowercase().contains("kmskey")
 }
 
 fn is_key(resource: &Resource) -> bool {

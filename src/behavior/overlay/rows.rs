@@ -78,6 +78,10 @@ tables! {
         group: String,
         peers: Vec<String>,
     }
+    acl: AclRow {
+        list: String,
+        peers: Vec<String>,
+    }
     document: DocumentRow {
         path: String,
         kind: PolicyKind,

@@ -150,6 +150,7 @@ fn rewrite(step: &Rewrite<'_>) -> String {
                 .into()
         }
         Rewrite::NarrowRange => "Admit only the clients' security group or address range.".into(),
+        Rewrite::NarrowDeny => "Deny only the addresses or the ports that are unwanted.".into(),
         Rewrite::NarrowGrant => {
             "Name the actions that are needed, and the resources that they are for.".into()
         }

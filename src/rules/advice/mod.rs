@@ -102,6 +102,7 @@ pub enum Rewrite<'a> {
     KeepDeny,
     NamePrincipals,
     NarrowRange,
+    NarrowDeny,
     NarrowGrant,
     AdoptManualEdit,
     Admit(&'a LogicalId),
