@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 
 const SOURCE: &str = "S, D, API";
-const MARKS: [&str; 4] = ["soft", "barrier", "passive", "joins"];
+const MARKS: [&str; 5] = ["soft", "barrier", "passive", "joins", "outward"];
 
 /// One line of the file.
 pub struct RoleLine<'a> {
@@ -51,6 +51,7 @@ impl<'a> RoleLine<'a> {
             "barrier": self.marks.contains(&"barrier"),
             "passive": self.marks.contains(&"passive"),
             "joins": self.marks.contains(&"joins"),
+            "outward": self.marks.contains(&"outward"),
             "source": SOURCE,
         })
     }

@@ -143,6 +143,13 @@ impl Behavior {
         self.role().is_some_and(|row| row.joins) && other_rows.iter().all(|&count| count == 0)
     }
 
+    /// Whether it can be in use with nothing in any template to show that.
+    pub fn serves_unseen(&self) -> bool {
+        self.has_role(Role::Entry)
+            || self.has_role(Role::Data)
+            || self.role().is_some_and(|row| row.outward)
+    }
+
     /// Whether a replacement is simply how the type changes.
     pub fn is_routine(&self) -> bool {
         !self.overlay.routine.is_empty()

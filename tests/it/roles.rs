@@ -105,3 +105,19 @@ fn a_path_is_followed_across_nested_stacks() {
         ["review service-lost Orders/Subscription"]
     );
 }
+
+#[test]
+fn a_link_that_outsiders_use_is_missed_unless_it_goes_with_its_owner() {
+    let stays = "Resources:\n  Stays: {Type: AWS::CloudFormation::WaitConditionHandle}\n";
+    let server = format!("{stays}  Server: {{Type: AWS::Transfer::Server}}\n");
+    let old = format!(
+        "{server}  Role: {{Type: AWS::IAM::Role}}
+  Partner: {{Type: AWS::Transfer::User, Properties: \
+         {{ServerId: !GetAtt Server.ServerId, UserName: partner, Role: !GetAtt Role.Arn}}}}"
+    );
+    let lost = "review service-lost Partner".to_owned();
+    for (new, is_reported) in [(&*server, true), (stays, false)] {
+        let findings = Sandbox::pair(&old, new).diff().findings();
+        assert_eq!(findings.contains(&lost), is_reported, "{findings:?}");
+    }
+}

@@ -61,7 +61,7 @@ impl<'a> Analysis<'a> {
         if self.data(old).is_some() || self.watches_what_goes(old) {
             return None;
         }
-        if behavior.has_role(Role::Entry) || behavior.has_role(Role::Data) {
+        if behavior.serves_unseen() {
             return (!self.goes_with_its_owner(old) && !self.is_taken_over(old))
                 .then_some(Outage::Removed);
         }

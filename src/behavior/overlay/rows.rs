@@ -38,6 +38,7 @@ tables! {
         barrier: bool,
         passive: bool,
         joins: bool,
+        outward: bool,
     }
     switch: SwitchRow {
         path: String,
