@@ -37,6 +37,7 @@ impl<'a> RowCheck<'a> {
             flow,
             faces_internet,
             acl,
+            set_up_role,
             signpost,
             acts_through,
             route,
@@ -108,7 +109,12 @@ impl<'a> RowCheck<'a> {
         }
         self.paths(workflow.iter().map(|row| &row.path))?;
         self.paths(switch.iter().map(|row| &row.path))?;
-        self.paths(acts_through.iter().map(|row| &row.path))?;
+        for row in acts_through {
+            self.paths(row.uses.iter().chain([&row.path]))?;
+        }
+        for row in set_up_role {
+            self.paths(row.uses.iter().chain([&row.role]))?;
+        }
         self.paths(
             route
                 .iter()

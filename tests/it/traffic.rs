@@ -541,3 +541,50 @@ fn only_some_services_need_a_statement_in_the_policy_of_their_key() {
         assert_eq!(report.verdict(), verdict, "{service}");
     }
 }
+
+#[test]
+fn whatever_names_a_function_and_has_no_role_needs_its_permission() {
+    let template = |user: &str, service: Option<&str>| {
+        let permission = service.map(|service| {
+            format!(
+                "  Allowed: {{Type: AWS::Lambda::Permission, Properties: \
+                 {{FunctionName: !Ref Work, Action: 'lambda:InvokeFunction', Principal: {service}.amazonaws.com}}}}"
+            )
+        });
+        format!(
+            "Resources:\n  Work: {{Type: AWS::Lambda::Function}}\n  User: {{Type: AWS::{user}}}\n{}",
+            permission.unwrap_or_default()
+        )
+    };
+    let rotation = "SecretsManager::RotationSchedule, Properties: {SecretId: login, RotationLambdaARN: !GetAtt Work.Arn}";
+    let logs = "Logs::LogGroup, Properties: {LogGroupName: !Sub '/aws/lambda/${Work}'}";
+    for (user, service, verdict) in [
+        (rotation, "secretsmanager", "review"),
+        (logs, "logs", "pass"),
+    ] {
+        let sandbox = Sandbox::pair(&template(user, Some(service)), &template(user, None));
+        assert_eq!(sandbox.diff().verdict(), verdict, "{service}");
+    }
+}
+
+#[test]
+fn a_service_has_the_address_that_its_task_definition_has() {
+    let template = |rules: &str| {
+        format!(
+            "Resources:
+  Apps: {{Type: AWS::EC2::SecurityGroup}}
+  Caches: {{Type: AWS::EC2::SecurityGroup, Properties: {{SecurityGroupIngress: [{rules}]}}}}
+  Cache: {{Type: AWS::ElastiCache::ReplicationGroup, Properties: {{SecurityGroupIds: [!Ref Caches]}}}}
+  Task: {{Type: AWS::ECS::TaskDefinition, Properties: \
+             {{ContainerDefinitions: [{{Environment: [{{Name: HOST, Value: !GetAtt Cache.PrimaryEndPoint.Address}}]}}]}}}}
+  App: {{Type: AWS::ECS::Service, Properties: \
+             {{TaskDefinition: !Ref Task, NetworkConfiguration: {{AwsvpcConfiguration: {{SecurityGroups: [!Ref Apps]}}}}}}}}"
+        )
+    };
+    let rule = |peer| format!("{{IpProtocol: tcp, FromPort: 6379, ToPort: 6379, {peer}}}");
+    let old = template(&rule("CidrIp: 10.0.0.0/16"));
+    let report = Sandbox::pair(&old, &template("")).diff();
+    assert_eq!(report.findings(), ["review service-lost Caches"]);
+    let by_group = template(&rule("SourceSecurityGroupId: !Ref Apps"));
+    assert_eq!(Sandbox::pair(&old, &by_group).diff().verdict(), "pass");
+}

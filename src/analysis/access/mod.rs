@@ -14,7 +14,7 @@ use foldhash::{HashMap, HashSet};
 
 pub use grant::{Grant, IamAction, Verb};
 pub use openings::Opening;
-pub(super) use policies::grants_in;
+pub(super) use policies::{grants_in, has_policies};
 pub use rights::Allowances;
 pub use text_policy::parsed as parsed_policy;
 pub use widening::{Widened, Widening};

@@ -1,12 +1,15 @@
 //! What serves or does work before the update, and no longer will after it.
 
 mod acls;
+mod actors;
 mod admission;
 mod flows;
+mod invocations;
 mod jobs;
 mod network;
 mod new_triggers;
 mod permission;
+mod principals;
 mod ranked_rules;
 mod route_calls;
 mod route_grants;

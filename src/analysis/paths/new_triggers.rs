@@ -2,7 +2,7 @@
 
 use super::admission::Policies;
 use super::flows::{End, Ends};
-use super::permission::may_be_service_of;
+use super::principals::may_be_service_of;
 use super::{Cut, Outage};
 use crate::analysis::{Analysis, Term};
 use crate::behavior::{IAM, Moment};

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::admission::Policies;
 use super::flows::Flows;
-use super::permission::may_be_service_of;
+use super::principals::may_be_service_of;
 use super::route_calls::{ANY_METHOD, RouteCall, calls_in, declares_routes};
 use super::{Cut, Outage};
 use crate::analysis::access::Grant;

@@ -122,7 +122,7 @@ impl<'a> Analysis<'a> {
     /// A log group or a dead-letter queue that goes with a service is not what the service is of.
     fn is_owner(&self, owner: &Resource, old: &Resource) -> bool {
         if old.behavior.overlay.flow.is_empty() {
-            return old.is_bound_to(&owner.id);
+            return old.is_bound_to(&owner.id) || old.behavior.main_role() == Some(Role::Link);
         }
         let view = self.views()[0];
         let Ends { from, to } = Ends::of(old, view);

@@ -64,6 +64,11 @@ tables! {
     }
     acts_through: ActsThroughRow {
         path: String,
+        #[serde(default)] uses: Vec<String>,
+    }
+    set_up_role: SetUpRoleRow {
+        role: String,
+        uses: Vec<String>,
     }
     route: RouteRow {
         table: String,
