@@ -132,7 +132,10 @@ fn message(analysis: &Analysis<'_>, Cut { change, outage, .. }: &Cut<'_>) -> Str
             )
         }
         Outage::DutiesDropped(duties) => {
-            format!("{opening} it no longer serves {}.", duties_in_words(duties))
+            format!(
+                "{opening} it no longer serves {}.",
+                served(analysis, change, duties)
+            )
         }
         Outage::TestsOtherwise(duties) => {
             format!(
@@ -241,8 +244,15 @@ fn traffic_in_words(traffic: &Traffic) -> String {
 fn what_stops(analysis: &Analysis<'_>, change: &ResourceChange) -> String {
     match &Duty::all_of(change.resource(), analysis.views()[0])[..] {
         [] => "stops working".into(),
-        duties => format!("no longer serves {}", duties_in_words(duties)),
+        duties => format!("no longer serves {}", served(analysis, change, duties)),
     }
+}
+
+/// A method knows only its verb, and its path lies in other resources.
+fn served(analysis: &Analysis<'_>, change: &ResourceChange, duties: &[Duty]) -> String {
+    let old = change.old.as_deref();
+    let route = old.and_then(|old| analysis.views()[0].route_of(old));
+    route.unwrap_or_else(|| duties_in_words(duties))
 }
 
 fn duties_in_words(duties: &[Duty]) -> String {

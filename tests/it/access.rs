@@ -394,3 +394,35 @@ fn a_function_that_takes_its_wide_rights_to_a_new_role_gains_nothing() {
         assert_eq!(Sandbox::pair(&old, &new).diff().verdict(), verdict, "{new}");
     }
 }
+
+#[test]
+fn a_new_function_may_admit_the_account_that_its_neighbors_do() {
+    let function = |id: &str| {
+        format!("  {id}: {{Type: AWS::Lambda::Function, Properties: {{Description: {id}}}}}\n")
+    };
+    let admitting = |id: &str, account: &str| {
+        format!(
+            "  {id}Caller: {{Type: AWS::Lambda::Permission, Properties: \
+             {{FunctionName: !Ref {id}, Action: 'lambda:InvokeFunction', Principal: '{account}'}}}}\n"
+        )
+    };
+    let known = "999999999999";
+    let old = [
+        "Resources:\n".into(),
+        function("Shared"),
+        admitting("Shared", known),
+        function("Private"),
+    ]
+    .concat();
+    for (added, verdict) in [
+        (function("Next") + &admitting("Next", known), "pass"),
+        (
+            function("Next") + &admitting("Next", "888888888888"),
+            "review",
+        ),
+        (admitting("Private", known), "review"),
+    ] {
+        let report = Sandbox::pair(&old, &format!("{old}{added}")).diff();
+        assert_eq!(report.verdict(), verdict, "{added}");
+    }
+}

@@ -588,3 +588,52 @@ fn a_service_has_the_address_that_its_task_definition_has() {
     let by_group = template(&rule("SourceSecurityGroupId: !Ref Apps"));
     assert_eq!(Sandbox::pair(&old, &by_group).diff().verdict(), "pass");
 }
+
+#[test]
+fn a_worker_needs_no_grant_on_what_admits_everyone() {
+    let template = |on, condition: &str| {
+        let function = worker("QUEUE: !Ref Orders", "sqs:SendMessage", on);
+        format!(
+            "{function}\n  Open: {{Type: AWS::SQS::QueuePolicy, Properties: {{Queues: [!Ref Orders], PolicyDocument: {{Statement: [\
+             {{Effect: Allow, Principal: '*', Action: 'sqs:SendMessage', Resource: '*', Condition: {{StringLike: {{{condition}}}}}}}]}}}}}}"
+        )
+    };
+    for (condition, verdict) in [
+        ("'aws:PrincipalOrgID': o-1234567890", "pass"),
+        ("'aws:SourceArn': 'arn:aws:sns:*:*:news'", "review"),
+    ] {
+        let [old, new] =
+            ["!GetAtt Orders.Arn", "!GetAtt Refunds.Arn"].map(|on| template(on, condition));
+        assert_eq!(
+            Sandbox::pair(&old, &new).diff().verdict(),
+            verdict,
+            "{condition}"
+        );
+    }
+}
+
+#[test]
+fn a_named_handler_goes_with_its_custom_resource() {
+    let stays = "Resources:\n  Stays: {Type: AWS::CloudFormation::WaitConditionHandle}\n";
+    let old = format!(
+        "{stays}  Handler: {{Type: AWS::Lambda::Function, Properties: {{FunctionName: seed}}}}
+  Seed: {{Type: Custom::Seed, Properties: {{ServiceToken: !GetAtt Handler.Arn}}}}"
+    );
+    let report = Sandbox::pair(&old, stays).diff();
+    assert_eq!(report.findings(), ["review not-analyzed Seed"]);
+}
+
+#[test]
+fn a_record_without_a_name_served_nobody() {
+    let record = |name: &str| {
+        format!(
+            "Resources:\n  Record: {{Type: AWS::Route53::RecordSet, Properties: {{HostedZoneId: Z1, Type: A, Name: '{name}'}}}}"
+        )
+    };
+    let report = Sandbox::pair(&record(""), &record("shop.example.com")).diff();
+    assert!(
+        !report
+            .findings()
+            .contains(&"review service-lost Record".into())
+    );
+}

@@ -218,9 +218,20 @@ impl<'a> Analysis<'a> {
         let mut olds = self.access().grants.old.iter();
         !olds.any(|old| {
             old.verb == Verb::Allow
-                && old.policy_of == grant.policy_of
                 && account_of(&old.who) == Some(account)
+                && (old.policy_of == grant.policy_of || self.is_pattern_for(old, grant))
         })
+    }
+
+    /// Whether a new resource only gets what an older one of its type has.
+    fn is_pattern_for(&self, old: &Grant, grant: &Grant) -> bool {
+        let [old_view, new_view] = self.views();
+        let holders = holder_of(old, old_view).zip(holder_of(grant, new_view));
+        grant.kind == PolicyKind::Resource
+            && holder_of(grant, old_view).is_none()
+            && holders.is_some_and(|(older, new)| older.kind == new.kind)
+            && (&old.who, &old.conditions) == (&grant.who, &grant.conditions)
+            && grant.actions.iter().all(|action| old.has_action(action))
     }
 
     /// Whether a role that trusted some organizations at an issuer now trusts another.

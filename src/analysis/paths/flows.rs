@@ -40,7 +40,8 @@ impl View<'_, '_> {
 
     pub fn ends(&self, resource: &Resource, paths: &[String]) -> impl Iterator<Item = End> {
         let terms = self.terms(resource, paths).into_iter();
-        terms.map(|term| self.end_of(term))
+        let named = terms.filter(|term| !term.key.is_empty());
+        named.map(|term| self.end_of(term))
     }
 
     /// `${Function.Arn}:live` is the address of an alias.

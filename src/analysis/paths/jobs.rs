@@ -27,11 +27,13 @@ impl Duty {
             let space = row.space.as_deref().unwrap_or(&resource.kind);
             let place = (space.to_owned(), view.terms(resource, &row.scope));
             let noun = row.job_noun.as_deref();
-            let names = if row.is_name {
+            let mut names = if row.is_name {
                 view.host_names(resource, &row.jobs)
             } else {
                 view.terms(resource, &row.jobs)
             };
+            // An empty base path is the root, and an empty host name is nothing.
+            names.retain(|name| !(row.is_name && name.key.is_empty()));
             if !names.is_empty() {
                 let targets = Vec::from_iter(Ends::of(resource, view).to);
                 duties.extend(names.into_iter().map(|name| Self {

@@ -149,12 +149,12 @@ impl<'a> Analysis<'a> {
                 && (names(grant, used) || grant.on.key == "*")
                 && gained.contains(grant)
         });
-        if denial.is_none()
-            && after
-                .grants
-                .iter()
-                .any(|grant| grant.verb == Verb::Allow && may_apply(grant))
-        {
+        let mut allowed = after
+            .grants
+            .iter()
+            .filter(|grant| grant.verb == Verb::Allow);
+        let is_granted = allowed.any(|grant| may_apply(grant)) || self.admits_anyone(used, had);
+        if denial.is_none() && is_granted {
             return None;
         }
 
@@ -180,6 +180,17 @@ impl<'a> Analysis<'a> {
                 unseen_policy,
             },
             path: self.path_to(&[Term::of_resource(&worker.id), on.clone()]),
+        })
+    }
+
+    /// Whether a resource's own policy lets every caller do what a grant did.
+    fn admits_anyone(&self, used: &Term, had: &Grant) -> bool {
+        self.access().grants.new.iter().any(|own| {
+            own.verb == Verb::Allow
+                && own.who.key == "*"
+                && own.policy_of.as_ref() == Some(used)
+                && own.sources().is_empty()
+                && had.actions.iter().all(|action| own.has_action(action))
         })
     }
 

@@ -138,6 +138,14 @@ fn call_of_route<'a>(route: &'a Resource, view: View<'_, 'a>) -> Option<RouteCal
     })
 }
 
+impl View<'_, '_> {
+    /// Such as `GET /orders/{id}`, where all the parts of a method's path are known.
+    pub fn route_of(&self, method: &Resource) -> Option<String> {
+        let (_, words) = spelled(method, *self)?;
+        MethodAndPath::parse(&words).map(|_| words)
+    }
+}
+
 /// Goes up from a method through the parts of its path, as far as the API.
 fn spelled(route: &Resource, view: View<'_, '_>) -> Option<(LogicalId, String)> {
     /// Also ends a cycle.

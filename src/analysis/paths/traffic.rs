@@ -114,9 +114,9 @@ impl<'a> Analysis<'a> {
                 && !user.behavior.overlay.identity.is_empty()
         };
         users.iter().all(|user| self.is_deleted(user))
-            && users
-                .iter()
-                .any(|user| is_reported(user, roles) || takes_it_along(user))
+            && users.iter().any(|user| {
+                is_reported(user, roles) || takes_it_along(user) || is_served_by(user, old)
+            })
     }
 
     /// A log group or a dead-letter queue that goes with a service is not what the service is of.
@@ -477,6 +477,11 @@ impl<'a> Analysis<'a> {
             .difference(after)
             .filter(move |end| !is_repointed && self.stays(end))
     }
+}
+
+/// The end of a custom resource is the finding, and not that of its handler.
+fn is_served_by(user: &Resource, handler: &Resource) -> bool {
+    user.behavior.is_custom && user.get("ServiceToken").refers_to(&handler.id)
 }
 
 fn is_watcher(resource: &Resource) -> bool {
