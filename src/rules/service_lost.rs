@@ -47,7 +47,7 @@ fn check<'a>(analysis: &Analysis<'a>, findings: &mut Findings<'a>) {
                 draft.way(Rewrite::RankAfter(rule.to_string()));
                 continue;
             }
-            (Outage::Dropped(_), Impact::Add) => draft.way(Rewrite::NarrowDeny),
+            (Outage::Dropped { .. }, Impact::Add) => draft.way(Rewrite::NarrowDeny),
             (Outage::SwitchedOff { .. }, _) | (_, Impact::Remove) => {
                 draft.ways(avoid(analysis, cut.change))
             }
@@ -89,14 +89,14 @@ pub fn report_unseen_callers<'a>(analysis: &Analysis<'a>, findings: &mut Finding
 fn is_seen_whole(outage: &Outage<'_>) -> bool {
     match outage {
         Outage::NoGrant { unseen_policy, .. } => unseen_policy.is_none(),
-        Outage::Dropped(traffic) => traffic.acl.resource.is_some(),
+        Outage::Dropped { traffic, .. } => traffic.acl.resource.is_some(),
         _ => true,
     }
 }
 
 fn outcome(outage: &Outage<'_>) -> Harm {
     match outage {
-        Outage::NoWayOut { .. } | Outage::NotAdmitted { .. } | Outage::Dropped(_) => {
+        Outage::NoWayOut { .. } | Outage::NotAdmitted { .. } | Outage::Dropped { .. } => {
             Harm::Will("cut a network path that is in use")
         }
         Outage::NoGrant { .. } | Outage::NotTrusted { .. } | Outage::MayNotInvoke { .. } => {
@@ -192,9 +192,19 @@ fn message(analysis: &Analysis<'_>, Cut { change, outage, .. }: &Cut<'_>) -> Str
                 "{opening} no security group rule lets {client} reach {server} any more, and its connections time out."
             )
         }
-        Outage::Dropped(traffic) => {
-            let Traffic { acl, .. } = traffic;
-            format!("{opening} {acl} drops {}.", traffic_in_words(traffic))
+        Outage::Dropped {
+            traffic,
+            ignores_ports,
+        } => {
+            let mut message = format!(
+                "{opening} {} drops {}.",
+                traffic.acl,
+                traffic_in_words(traffic)
+            );
+            if *ignores_ports {
+                message += " With Protocol -1, PortRange is ignored.";
+            }
+            message
         }
         Outage::NoGrant {
             worker,

@@ -501,6 +501,19 @@ fn a_network_acl_must_go_on_letting_requests_and_replies_through() {
 }
 
 #[test]
+fn a_deny_for_every_protocol_is_not_held_to_its_ports() {
+    let all = (100, "allow", "0.0.0.0/0", "");
+    let new =
+        acl(&[all, (90, "deny", "0.0.0.0/0", "22-22")]).replace("Protocol: 6", "Protocol: -1");
+    let report = Sandbox::pair(&acl(&[all]), &new).diff();
+    assert!(
+        report
+            .finding("service-lost", "message")
+            .ends_with("PortRange is ignored.")
+    );
+}
+
+#[test]
 fn a_role_needs_no_grant_on_the_layers_of_its_function() {
     let template = |on: &str| {
         let layer = "  Shared: {Type: AWS::Lambda::LayerVersion}";
@@ -573,20 +586,27 @@ fn a_service_has_the_address_that_its_task_definition_has() {
         format!(
             "Resources:
   Apps: {{Type: AWS::EC2::SecurityGroup}}
+  Inner: {{Type: AWS::EC2::Subnet, Properties: {{CidrBlock: 10.0.2.0/24}}}}
   Caches: {{Type: AWS::EC2::SecurityGroup, Properties: {{SecurityGroupIngress: [{rules}]}}}}
   Cache: {{Type: AWS::ElastiCache::ReplicationGroup, Properties: {{SecurityGroupIds: [!Ref Caches]}}}}
   Task: {{Type: AWS::ECS::TaskDefinition, Properties: \
              {{ContainerDefinitions: [{{Environment: [{{Name: HOST, Value: !GetAtt Cache.PrimaryEndPoint.Address}}]}}]}}}}
   App: {{Type: AWS::ECS::Service, Properties: \
-             {{TaskDefinition: !Ref Task, NetworkConfiguration: {{AwsvpcConfiguration: {{SecurityGroups: [!Ref Apps]}}}}}}}}"
+             {{TaskDefinition: !Ref Task, NetworkConfiguration: {{AwsvpcConfiguration: {{SecurityGroups: [!Ref Apps], Subnets: [!Ref Inner]}}}}}}}}"
         )
     };
     let rule = |peer| format!("{{IpProtocol: tcp, FromPort: 6379, ToPort: 6379, {peer}}}");
     let old = template(&rule("CidrIp: 10.0.0.0/16"));
     let report = Sandbox::pair(&old, &template("")).diff();
     assert_eq!(report.findings(), ["review service-lost Caches"]);
-    let by_group = template(&rule("SourceSecurityGroupId: !Ref Apps"));
-    assert_eq!(Sandbox::pair(&old, &by_group).diff().verdict(), "pass");
+    for (peer, verdict) in [
+        ("SourceSecurityGroupId: !Ref Apps", "pass"),
+        ("CidrIp: 10.0.2.0/23", "pass"),
+        ("CidrIp: 10.0.0.0/23", "review"),
+    ] {
+        let report = Sandbox::pair(&old, &template(&rule(peer))).diff();
+        assert_eq!(report.verdict(), verdict, "{peer}");
+    }
 }
 
 #[test]

@@ -12,6 +12,8 @@ use crate::template::Resource;
 /// One that every operating system takes for the replies to its requests.
 const REPLY_PORT: u16 = 49152;
 const HTTPS_PORT: u16 = 443;
+const EVERY_PROTOCOL: &str = "-1";
+const TCP: &str = "6";
 
 struct AclEntry<'a> {
     resource: &'a Resource,
@@ -50,11 +52,15 @@ impl<'a> Analysis<'a> {
         let traffic = old.purposes().find(|traffic| {
             is_let_through(traffic, sides[0]) && !is_let_through(traffic, sides[1])
         })?;
-        let entries = traffic.decided_by(sides[1]).into_iter().chain([old]);
+        let deny = traffic.decided_by(sides[1]);
+        let entries = deny.into_iter().chain([old]);
         let owners: Vec<_> = entries.map(|own| own.resource.id.clone()).collect();
         Some(Cut {
             change: self.change_behind(&owners)?,
-            outage: Outage::Dropped(traffic),
+            outage: Outage::Dropped {
+                traffic,
+                ignores_ports: deny.is_some_and(AclEntry::ignores_its_ports),
+            },
             path: Vec::new(),
         })
     }
@@ -81,9 +87,9 @@ impl<'a> AclEntry<'a> {
             resource.get("Protocol").known(),
             port("From").zip(port("To")),
         ) {
-            (Some("-1"), _) => 0..=u16::MAX,
-            (Some("6"), Some((first, last))) => first..=last,
-            (Some("6") | None, _) if !is_deny => 0..=u16::MAX,
+            (Some(EVERY_PROTOCOL), _) => 0..=u16::MAX,
+            (Some(TCP), Some((first, last))) => first..=last,
+            (Some(TCP) | None, _) if !is_deny => 0..=u16::MAX,
             _ => return None,
         };
         let is_outward = resource
@@ -102,6 +108,11 @@ impl<'a> AclEntry<'a> {
             peer: view.terms(resource, &row.peers).pop()?,
             tcp_ports,
         })
+    }
+
+    fn ignores_its_ports(&self) -> bool {
+        self.resource.get("Protocol").known() == Some(EVERY_PROTOCOL)
+            && self.resource.get("PortRange").is_present()
     }
 
     /// To close another port to the whole internet, as that of SSH, is routine.

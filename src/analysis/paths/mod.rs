@@ -73,7 +73,11 @@ pub enum Outage<'a> {
         server: Term,
     },
     /// By a network ACL.
-    Dropped(Traffic),
+    Dropped {
+        traffic: Traffic,
+        /// Whether the deny names ports, and takes all of them.
+        ignores_ports: bool,
+    },
     NoGrant {
         worker: &'a LogicalId,
         on: Term,

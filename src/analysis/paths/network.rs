@@ -163,6 +163,7 @@ impl<'a> Analysis<'a> {
         let is_admitted = self.admits(
             &self.groups_of(&server, &lost.group),
             &self.groups_of(&client, &lost.peer),
+            &self.ranges_of(&client),
             port,
         );
         (!is_admitted && client != server).then_some(Outage::NotAdmitted { client, server })
@@ -239,14 +240,38 @@ impl<'a> Analysis<'a> {
         own.into_iter().flatten().chain([known.clone()]).collect()
     }
 
+    /// Those of the subnets that a client runs in. Empty unless all are known.
+    fn ranges_of(&self, client: &Term) -> Vec<IpNet> {
+        let view = self.views()[1];
+        let references = view
+            .resource_at(client)
+            .map(|own| own.properties.references());
+        let referred = references.into_iter().flatten();
+        let subnets = referred
+            .filter_map(|reference| view.stack.resource(&reference.resource))
+            .filter(|own| own.kind.ends_with("::Subnet"));
+        let ranges = subnets.map(|subnet| subnet.get("CidrBlock").known()?.parse().ok());
+        ranges.collect::<Option<_>>().unwrap_or_default()
+    }
+
     /// A range, or a peer that is not known, may hold the client.
-    fn admits(&self, servers: &HashSet<Term>, clients: &HashSet<Term>, port: Option<i64>) -> bool {
+    fn admits(
+        &self,
+        servers: &HashSet<Term>,
+        clients: &HashSet<Term>,
+        subnets: &[IpNet],
+        port: Option<i64>,
+    ) -> bool {
         let openings = &self.access().openings;
         openings.new.iter().any(|own| {
             let is_group = own.peer.resource.is_some() && !own.peer.key.contains('.');
-            let may_hold_client = !is_group
-                && (openings.gained.contains(own)
-                    || own.range().is_some_and(|range| range.prefix_len() <= 16));
+            let may_hold_client = match own.range() {
+                Some(range) if !subnets.is_empty() => subnets
+                    .iter()
+                    .any(|subnet| range.contains(subnet) || subnet.contains(&range)),
+                Some(range) if range.prefix_len() <= 16 => true,
+                _ => !is_group && openings.gained.contains(own),
+            };
             own.direction == Direction::In
                 && servers.contains(&own.group)
                 && (clients.contains(&own.peer) || may_hold_client)
@@ -284,6 +309,7 @@ impl<'a> Analysis<'a> {
         let mut left = self.own_groups(old, old_view);
         left.retain(|group| !groups.contains(group));
 
+        let subnets = self.ranges_of(&Term::of_resource(&new.id));
         let used = openings
             .old
             .iter()
@@ -295,7 +321,8 @@ impl<'a> Analysis<'a> {
         });
         let (server, _) = servers.find(|(server, opening)| {
             let own_groups = self.groups_of(&Term::of_resource(&server.id), &opening.group);
-            new.properties.refers_to(&server.id) && !self.admits(&own_groups, &groups, None)
+            new.properties.refers_to(&server.id)
+                && !self.admits(&own_groups, &groups, &subnets, None)
         })?;
         let [client, server] = [new, server].map(|end| Term::of_resource(&end.id));
         Some(Cut {
