@@ -6,7 +6,6 @@ mod admission;
 mod flows;
 mod invocations;
 mod jobs;
-mod network;
 mod new_triggers;
 mod permission;
 mod principals;
@@ -14,7 +13,11 @@ mod ranked_rules;
 mod route_calls;
 mod route_grants;
 mod routes;
+mod security_groups;
+mod takeovers;
 mod traffic;
+mod ways_out;
+mod workers;
 
 use std::sync::OnceLock;
 

@@ -3,7 +3,7 @@
 use super::flows::{End, Ends, rows_of};
 use super::{Cut, Duty, Outage, routes};
 use crate::analysis::term::possible_at;
-use crate::analysis::{Analysis, Claim, Term, claims_of};
+use crate::analysis::{Analysis, Term};
 use crate::behavior::overlay::Role;
 use crate::change::ResourceChange;
 use crate::template::Resource;
@@ -55,7 +55,7 @@ impl<'a> Analysis<'a> {
         })
     }
 
-    fn outage_of_removal(&self, old: &'a Resource) -> Option<Outage<'a>> {
+    pub(super) fn outage_of_removal(&self, old: &'a Resource) -> Option<Outage<'a>> {
         let behavior = old.behavior;
         // Its data is the graver loss, and has its own finding.
         if self.data(old).is_some() || self.watches_what_goes(old) {
@@ -79,7 +79,7 @@ impl<'a> Analysis<'a> {
 
     /// As a listener goes with its load balancer, or a topic with its trail, which is reported for
     /// both.
-    fn goes_with_its_owner(&self, old: &Resource) -> bool {
+    pub(super) fn goes_with_its_owner(&self, old: &Resource) -> bool {
         let stack = self.update.old_stack();
         let is_reported = |owner: &Resource, roles: &[Role]| {
             roles.iter().any(|role| owner.behavior.has_role(*role))
@@ -134,252 +134,6 @@ impl<'a> Analysis<'a> {
     pub fn is_deleted(&self, old: &Resource) -> bool {
         let change = self.update.changes.get(&old.id);
         self.successor(&old.id).is_none() && change.is_some_and(|change| !self.is_retained(change))
-    }
-
-    fn is_taken_over(&self, old: &Resource) -> bool {
-        let view = self.views()[0];
-        let duties = Duty::all_of(old, view);
-        if !duties.is_empty() {
-            return self.dropped(duties).is_empty()
-                || self.gives_way_to_wider_rule(old)
-                || self.falls_to_default(old);
-        }
-        let own = Term::of_resource(&old.id);
-        if self.are_neighbors_repointed(&own) || self.is_bypassed(&own) {
-            return true;
-        }
-        let [_, new_flows] = self.flows();
-        let Ends { from, to } = Ends::of(old, view);
-        if to.is_empty() {
-            return !from.is_empty()
-                && from
-                    .iter()
-                    .all(|source| self.has_follower_like(source, old));
-        }
-        to.iter().all(|target| match from.first() {
-            Some(_) => {
-                from.iter().all(|source| new_flows.connects(source, target))
-                    || self.gains_feeder_by_any_name(target)
-            }
-            None => self.gains_feeder_by_any_name(target),
-        })
-    }
-
-    /// What fed an alias may now feed its function.
-    fn gains_feeder_by_any_name(&self, target: &End) -> bool {
-        let resource = self.views()[1].resource_at(target);
-        let is_original = |own: &&End| {
-            resource.is_some_and(|alias| {
-                alias.behavior.has_role(Role::Worker) && self.is_version_of(own, alias)
-            })
-        };
-        let originals = self.flows()[1].after(target).filter(is_original);
-        originals.chain([target]).any(|own| self.gains_feeder(own))
-    }
-
-    /// A rule that is added between the same ends, and asks less of a request.
-    fn gives_way_to_wider_rule(&self, old: &Resource) -> bool {
-        let [old_view, new_view] = self.views();
-        let ends = Ends::of(old, old_view);
-        let old_tests = tests_of(old);
-        let mut others = self
-            .changes()
-            .filter_map(|change| change.new.as_deref())
-            .filter(|new| new.kind == old.kind);
-        others.any(|new| {
-            let own = Ends::of(new, new_view);
-            let own_tests = tests_of(new);
-            !own_tests.is_empty()
-                && own.from == ends.from
-                && own.to == ends.to
-                && own_tests.iter().all(|test| old_tests.contains(test))
-        })
-    }
-
-    /// Whether all that led to it still reaches all that it led to, by another way.
-    fn is_bypassed(&self, end: &End) -> bool {
-        let [old, new] = self.flows();
-        let sources = old.nearest_before(end, |own| self.stays(own) && own != end);
-        let targets = old.nearest_after(end, |own| self.stays(own) && own != end);
-        let connects = |source: &&End| targets.iter().all(|target| new.connects(source, target));
-        !self.stays(end)
-            && !sources.is_empty()
-            && !targets.is_empty()
-            && sources.iter().all(connects)
-    }
-
-    /// Whether all that fed it, or all that it fed, stay and are tied to something new.
-    fn are_neighbors_repointed(&self, end: &End) -> bool {
-        let [old, new] = self.flows();
-        let feeders: Vec<_> = old.before(end).collect();
-        let followers: Vec<_> = old.after(end).collect();
-        let leads_elsewhere =
-            |feeder: &&End| !new.connects(feeder, end) && self.is_tied_anew(feeder, |ends| ends.to);
-        let is_fed_otherwise = |follower: &&End| self.is_tied_anew(follower, |ends| ends.from);
-        !feeders.is_empty() && feeders.iter().all(leads_elsewhere)
-            || !followers.is_empty() && followers.iter().all(is_fed_otherwise)
-    }
-
-    fn is_tied_anew(&self, end: &End, side: fn(Ends) -> OrderedSet<End>) -> bool {
-        let [before, after] = self.views().map(|view| {
-            let resource = view.resource_at(end)?;
-            Some(side(Ends::of(resource, view)))
-        });
-        before
-            .zip(after)
-            .is_some_and(|(before, after)| !after.is_subset(&before))
-    }
-
-    fn dropped(&self, mut duties: Vec<Duty>) -> Vec<Duty> {
-        let [old, new] = self.duties();
-        duties.retain(|duty| !new.cover(duty, old));
-        duties
-    }
-
-    /// Whether something starts to pass work to it in this update.
-    fn gains_feeder(&self, target: &End) -> bool {
-        let [old, new] = self.flows();
-        let users = target
-            .resource
-            .iter()
-            .flat_map(|id| self.update.sides.users_of(id));
-        let mut users = users.filter_map(|id| self.update.changes.get(id));
-        let gains_caller = users.any(|user| {
-            let behavior = user.resource().behavior;
-            user.impact == Impact::Add
-                && behavior.has_role(Role::Worker)
-                && behavior.overlay.flow.is_empty()
-        });
-        gains_caller
-            || new.before(target).any(|feeder| {
-                let resource = feeder
-                    .resource
-                    .as_ref()
-                    .and_then(|id| self.update.new_stack().resource(id));
-                // A new version or alias starts no work by itself.
-                let starts_work = resource.is_none_or(|own| {
-                    own.behavior.has_role(Role::Entry) || own.behavior.has_role(Role::Data)
-                });
-                starts_work && old.before(target).all(|earlier| earlier != feeder)
-            })
-    }
-
-    /// As another instance of a cluster, or another service behind a target group.
-    fn has_follower_like(&self, source: &End, old: &Resource) -> bool {
-        let followers = self.flows()[1].after(source);
-        let mut followers =
-            followers.filter_map(|end| self.update.new_stack().resource(end.resource.as_ref()?));
-        followers.any(|own| {
-            let is_added = self.update.impact_of(&own.id) == Some(Impact::Add);
-            let has_its_job = own.behavior.main_role() == old.behavior.main_role()
-                && Duty::all_of(own, self.views()[1]).is_empty();
-            own.id != old.id && (own.kind == old.kind || is_added && has_its_job)
-        })
-    }
-
-    fn outage_of_worker(&self, old: &'a Resource) -> Option<Outage<'a>> {
-        if self.goes_with_its_owner(old)
-            || self.goes_with_worker(old)
-            || self.goes_with_its_triggers(old)
-        {
-            return None;
-        }
-        let view = self.views()[0];
-        let own = Term::of_resource(&old.id);
-        let mut followers = self.flows()[0].after(&own);
-        let has_listeners = followers.any(|follower| {
-            self.stays(follower)
-                && !self.is_version_of(follower, old)
-                && !view.resource_at(follower).is_some_and(is_watcher)
-        });
-        if has_listeners && !self.is_taken_over(old) {
-            return Some(Outage::Removed);
-        }
-        let mut callers = self.flows()[0].before(&own);
-        if let Some(caller) = callers
-            .find(|caller| self.is_left_without_callee(caller) && !self.reroutes(caller, &own))
-        {
-            return Some(Outage::CalledWorker {
-                caller: caller.clone(),
-            });
-        }
-        if let Some(name) = self.name_that_goes(old) {
-            return Some(Outage::NamedWorker(view.term(&name)));
-        }
-        let (id, _) = self
-            .update
-            .dropped_outputs()
-            .find(|(_, output)| output.value.refers_to(&old.id))?;
-        (!id.is_nested()).then_some(Outage::PublishedWorker(id))
-    }
-
-    /// The end of a schedule is the finding, also where an alias stood between it and the worker.
-    fn goes_with_its_triggers(&self, old: &Resource) -> bool {
-        let view = self.views()[0];
-        let is_start = |end: &End| {
-            view.resource_at(end)
-                .is_none_or(|own| self.stays(end) || own.behavior.has_role(Role::Entry))
-        };
-        let triggers = self.flows()[0].nearest_before(&Term::of_resource(&old.id), is_start);
-        let is_reported = |end: &&End| {
-            let trigger = view.resource_at(end).filter(|own| self.is_deleted(own));
-            trigger.is_some_and(|own| {
-                self.goes_with_its_owner(own) || self.outage_of_removal(own).is_some()
-            })
-        };
-        !triggers.is_empty() && triggers.iter().all(is_reported)
-    }
-
-    /// An alias leads to its function, and a topic to others who wait for its messages.
-    fn is_version_of(&self, follower: &End, old: &Resource) -> bool {
-        follower
-            .resource
-            .as_ref()
-            .is_some_and(|id| old.is_bound_to(self.renames.old_id(id)))
-    }
-
-    /// As an alias goes with its function.
-    fn goes_with_worker(&self, old: &Resource) -> bool {
-        Ends::of(old, self.views()[0])
-            .to
-            .iter()
-            .any(|target| !self.stays(target))
-    }
-
-    fn is_left_without_callee(&self, caller: &End) -> bool {
-        let [old, new] = self.flows();
-        self.stays(caller)
-            && new
-                .after(caller)
-                .all(|target| old.after(caller).any(|earlier| earlier == target))
-    }
-
-    /// Whether others answer all that a caller passed to this callee, as a route for every path does.
-    fn reroutes(&self, caller: &End, callee: &End) -> bool {
-        let view = self.views()[0];
-        let resource = view.resource_at(caller);
-        let mut duties = resource.map_or(Vec::new(), |own| Duty::all_of(own, view));
-        duties.retain(|duty| duty.targets.contains(callee));
-        !self.flows()[1].connects(caller, callee)
-            && !duties.is_empty()
-            && self.dropped(duties).is_empty()
-    }
-
-    /// An alias's name is no use to outsiders while that of its function is generated.
-    fn name_that_goes(&self, old: &Resource) -> Option<Value> {
-        let stack = self.update.old_stack();
-        let chosen_name = |own| {
-            claims_of(own, stack)
-                .into_iter()
-                .find(Claim::is_chosen_name)
-        };
-        let name = chosen_name(old)?;
-        let mut scope = name
-            .key
-            .iter()
-            .filter_map(|part| stack.resource(part.target()?));
-        let is_known = scope.all(|owner| chosen_name(owner).is_some());
-        name.claimed().first().filter(|_| is_known).cloned()
     }
 
     /// One whose whole job is to join others, and of which no other part of the graph knows.
@@ -484,7 +238,7 @@ fn is_served_by(user: &Resource, handler: &Resource) -> bool {
     user.behavior.is_custom && user.get("ServiceToken").refers_to(&handler.id)
 }
 
-fn is_watcher(resource: &Resource) -> bool {
+pub(super) fn is_watcher(resource: &Resource) -> bool {
     rows_of(resource).any(|row| row.watches)
 }
 
