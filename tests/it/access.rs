@@ -426,3 +426,27 @@ fn a_new_function_may_admit_the_account_that_its_neighbors_do() {
         assert_eq!(report.verdict(), verdict, "{added}");
     }
 }
+
+#[test]
+fn one_wide_role_of_a_pipeline_does_not_excuse_the_next() {
+    let template = |stages: &[&str]| {
+        let each =
+            |line: &dyn Fn(&str) -> String| stages.iter().map(|id| line(id)).collect::<String>();
+        let roles = each(&|id| {
+            format!(
+                "  {id}: {{Type: AWS::IAM::Role, Properties: {{ManagedPolicyArns: ['arn:aws:iam::aws:policy/AdministratorAccess']}}}}\n"
+            )
+        });
+        let stages =
+            each(&|id| format!("{{Name: {id}, Actions: [{{RoleArn: !GetAtt {id}.Arn}}]}}, "));
+        format!(
+            "Resources:\n{roles}  Ship: {{Type: AWS::CodePipeline::Pipeline, Properties: {{Stages: [{stages}]}}}}"
+        )
+    };
+    let report = Sandbox::pair(&template(&["Test"]), &template(&["Test", "Live"])).diff();
+    assert!(
+        report
+            .findings()
+            .contains(&"review access-widened Live".into())
+    );
+}

@@ -40,7 +40,9 @@ impl Analysis<'_> {
         }
         let had_it = |user: &Resource| {
             let earlier = old_view.resource(&user.id);
-            earlier.is_some_and(|earlier| self.had(grant, &old_view.roles_of(earlier)))
+            // What hands out several roles, as a pipeline does, does not run with them.
+            new_view.roles_of(user).len() == 1
+                && earlier.is_some_and(|earlier| self.had(grant, &old_view.roles_of(earlier)))
         };
         let users = self.runners_with(role);
         !users.is_empty() && users.into_iter().all(had_it)
