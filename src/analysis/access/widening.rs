@@ -261,20 +261,21 @@ impl<'a> Analysis<'a> {
             || members.any(|member| member.behavior.main_role() == Some(Role::Data))
     }
 
+    /// The resources of the new side that have it in their properties.
+    pub fn referrers_of(&self, id: &LogicalId) -> Vec<&'a Resource> {
+        let users = self.update.sides.users_of(id);
+        let users = users.filter_map(|user| self.update.new_stack().resource(user));
+        users.filter(|user| user.properties.refers_to(id)).collect()
+    }
+
     /// The resources of the new side that are in a security group.
     pub fn members_of(&self, group: &Term) -> Vec<&'a Resource> {
         let Some(id) = &group.resource else {
             return Vec::new();
         };
-        let users = self
-            .update
-            .sides
-            .users_of(id)
-            .filter_map(|user| self.update.new_stack().resource(user));
-        let members = users.filter(|user| {
-            user.behavior.overlay.firewall.is_empty() && user.properties.refers_to(id)
-        });
-        members.collect()
+        let mut members = self.referrers_of(id);
+        members.retain(|user| user.behavior.overlay.firewall.is_empty());
+        members
     }
 }
 

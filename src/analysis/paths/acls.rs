@@ -70,10 +70,11 @@ impl<'a> Analysis<'a> {
         let Some(id) = &acl.resource else {
             return true;
         };
-        let stack = self.update.new_stack();
-        let users = self.update.sides.users_of(id);
-        let mut users = users.filter_map(|user| stack.resource(user));
-        self.is_published(id) || users.any(|user| !is_entry(user) && user.properties.refers_to(id))
+        self.is_published(id)
+            || self
+                .referrers_of(id)
+                .into_iter()
+                .any(|user| !is_entry(user))
     }
 }
 

@@ -84,9 +84,8 @@ impl<'a> Analysis<'a> {
         let Some(used) = view.resource_at(target) else {
             return Vec::new();
         };
-        let users = self.update.sides.users_of(&used.id);
-        let mut users: Vec<_> = users.filter_map(|id| view.stack.resource(id)).collect();
-        users.retain(|user| user.properties.refers_to(&used.id) && !is_key(user));
+        let mut users = self.referrers_of(&used.id);
+        users.retain(|user| !is_key(user));
         if is_key(used) {
             return users
                 .into_iter()

@@ -130,7 +130,7 @@ impl<'a> Analysis<'a> {
         let may_apply = |grant: &Grant| {
             // A name that is written out, or is new, may be another spelling of the same resource.
             let view = self.views()[1];
-            let is_other_spelling = match view.resource_at(grant.subject()) {
+            let is_other_spelling = || match view.resource_at(grant.subject()) {
                 Some(subject) => chosen_names(subject, view)
                     .iter()
                     .any(|name| name.key == used.key),
@@ -139,7 +139,7 @@ impl<'a> Analysis<'a> {
             grant.reaches_service(prefix)
                 && (names(grant, used)
                     || grant.is_on_everything() && grant.policy_of.is_none()
-                    || is_other_spelling)
+                    || is_other_spelling())
         };
         let denial = after.grants.iter().find(|grant| {
             let is_whole = grant.conditions.is_empty()

@@ -138,22 +138,16 @@ impl<'a> Analysis<'a> {
     /// Something in a security group that has the server's address, before and after.
     fn caller_inside(&self, server: &Resource) -> Option<&'a Resource> {
         let view = self.views()[1];
-        let mut callers = self.callers_of(server);
+        let mut callers = self.referrers_of(&server.id);
         // A service has it by its task definition.
         let definitions = callers.iter().filter(|own| own.behavior.is_routine());
-        let runners: Vec<_> = definitions.flat_map(|own| self.callers_of(own)).collect();
+        let runners: Vec<_> = definitions
+            .flat_map(|own| self.referrers_of(&own.id))
+            .collect();
         callers.retain(|own| own.behavior.has_role(Role::Worker));
         callers.into_iter().chain(runners).find(|caller| {
             self.update.old_stack().has(&caller.id) && !self.own_groups(caller, view).is_empty()
         })
-    }
-
-    fn callers_of(&self, used: &Resource) -> Vec<&'a Resource> {
-        let users = self.update.sides.users_of(&used.id);
-        let users = users.filter_map(|id| self.update.new_stack().resource(id));
-        users
-            .filter(|user| user.properties.refers_to(&used.id))
-            .collect()
     }
 
     fn own_groups(&self, member: &Resource, view: View<'_, 'a>) -> Vec<Term> {

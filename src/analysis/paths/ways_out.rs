@@ -44,16 +44,8 @@ impl<'a> Analysis<'a> {
             .find_map(|id| self.update.changes.get(id))?;
         let mut clients = Vec::new();
         if let Some(id) = &subnet.resource {
-            let users = self
-                .update
-                .sides
-                .users_of(id)
-                .filter_map(|user| self.update.new_stack().resource(user));
-            clients.extend(
-                users
-                    .filter(|user| user.properties.refers_to(id) && is_client(user))
-                    .map(|user| &user.id),
-            );
+            let users = self.referrers_of(id).into_iter();
+            clients.extend(users.filter(|user| is_client(user)).map(|user| &user.id));
             if clients.is_empty() && !self.is_published(id) {
                 return None;
             }
